@@ -1,0 +1,3 @@
+from greenlens.cli import main
+
+main(prog_name="greenlens")

@@ -1,0 +1,1 @@
+"""The frozen values that pass between stages. Nothing here imports a stage."""
