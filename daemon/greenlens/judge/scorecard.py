@@ -1,0 +1,136 @@
+"""A document's ESG figures, from the labels of its sentences. docs/scorecard.md gives each rule in words."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from math import ceil
+
+from msgspec.structs import replace
+
+from greenlens.judge.identity import guess_identity
+from greenlens.judge.names import GOALS, SHADES, TYPES, risk_classes
+from greenlens.judge.risk import _is_counted as is_counted
+from greenlens.judge.risk import _standing as standing
+from greenlens.records.blocks import Unread
+from greenlens.records.report import Sentence
+from greenlens.records.scorecard import Goal, Impact, Indexes, Ratio, Scorecard, Shade, Shades, Stretch, Topic
+
+FEW_SENTENCES = 10
+FEW_FOR_RATE = 100
+MAX_STRETCHES = 60
+ESG_REPORT_PERCENT = 15
+
+
+def score(sentences: Sequence[Sentence], *, title: str, page_count: int | None, unread: Iterable[Unread]) -> Scorecard:
+    """Work out every figure but the SDG index, in time linear in the sentences."""
+    read = [sentence for sentence in sentences if not sentence.unread]
+    esg = [sentence for sentence in read if sentence.labels.esg_type]
+    share = _ratio([s for s in esg if s.labels.esg_type != ("governance",)], len(read), needed=FEW_SENTENCES)
+    commitments = [s for s in esg if s.labels.commitment and "environmental" in s.labels.esg_type]
+    card = Scorecard(
+        identity=guess_identity(sentences, title=title),
+        sentences_read=len(read),
+        esg_share=share,
+        is_esg=(share.value or 0) >= ESG_REPORT_PERCENT,
+        unit="page" if page_count else "sentence",
+        stretches=_stretches(sentences, page_count, unread),
+        types=tuple(_topics(esg, lambda s: s.labels.esg_type, TYPES)),
+        impact=_impact(esg),
+        shades=_shades(read),
+        goals=_goals(read),
+        risks=tuple(
+            sorted(
+                (t for t in _topics(esg, lambda s: s.labels.risks, risk_classes()) if t.indexes),
+                key=lambda t: -len(t.indexes),
+            )
+        ),
+        cheap_talk=_ratio([s for s in commitments if not s.labels.specificity], len(commitments), needed=FEW_SENTENCES),
+        specific_commitments=_indexes(s for s in commitments if s.labels.specificity),
+    )
+    return with_claims(card, read)
+
+
+def with_claims(card: Scorecard, sentences: Iterable[Sentence]) -> Scorecard:
+    """Fill in the figures on claims. Call it again once reviews are applied: the claims alone are enough."""
+    claims = [sentence for sentence in sentences if is_counted(sentence)]
+    rate = _ratio(claims, card.sentences_read, needed=FEW_FOR_RATE, per=1000)
+    if not card.stretches:
+        return replace(card, claim_rate=rate)
+    first, last = card.stretches[0].first, card.stretches[-1].last
+    width = card.stretches[0].last - first + 1
+    places: dict[tuple[int, str], list[int]] = defaultdict(list)
+    for claim in claims:
+        place = (claim.page or first) if card.unit == "page" else claim.index
+        places[(min(place, last) - first) // width, standing(claim)].append(claim.index)
+    stretches = tuple(
+        replace(
+            stretch,
+            flagged=tuple(places[number, "flagged"]),
+            unsupported=tuple(places[number, "unsupported"]),
+            checkable=tuple(places[number, "checkable"]),
+            unscored=tuple(sorted(places[number, "quoted"] + places[number, "partly_checked"])),
+        )
+        for number, stretch in enumerate(card.stretches)
+    )
+    return replace(card, claim_rate=rate, stretches=stretches)
+
+
+def _indexes(sentences: Iterable[Sentence]) -> Indexes:
+    return tuple(sentence.index for sentence in sentences)
+
+
+def _ratio(hits: Sequence[Sentence], out_of: int, *, needed: int, per: int = 100) -> Ratio:
+    value = round(per * len(hits) / out_of, 1) if out_of >= needed else None
+    return Ratio(value, _indexes(hits), out_of, needed)
+
+
+def _stretches(sentences: Sequence[Sentence], page_count: int | None, unread: Iterable[Unread]) -> tuple[Stretch, ...]:
+    if page_count:
+        first, last = 1, page_count
+        missed = {page for part in unread for page in part.pages}
+    elif sentences:
+        first, last = sentences[0].index, sentences[-1].index
+        missed = {sentence.index for sentence in sentences if sentence.unread}
+    else:
+        return ()
+    width = ceil((last - first + 1) / MAX_STRETCHES)
+    spans = (range(start, min(start + width, last + 1)) for start in range(first, last + 1, width))
+    return tuple(Stretch(span[0], span[-1], unread=not missed.isdisjoint(span)) for span in spans)
+
+
+def _topics(
+    sentences: Iterable[Sentence], slugs_of: Callable[[Sentence], Iterable[str]], names: dict[str, tuple[str, str]]
+) -> list[Topic]:
+    cells: dict[tuple[str, str], list[int]] = defaultdict(list)
+    for sentence in sentences:
+        for slug in slugs_of(sentence):
+            cells[slug, sentence.labels.sentiment].append(sentence.index)
+    return [
+        Topic(slug, name, pillar, *(tuple(cells[slug, mood]) for mood in ("positive", "neutral", "negative")))
+        for slug, (name, pillar) in names.items()
+    ]
+
+
+def _impact(sentences: Sequence[Sentence]) -> Impact:
+    opportunities = [sentence for sentence in sentences if sentence.labels.impact == "opportunity"]
+    risks = [sentence for sentence in sentences if sentence.labels.impact == "risk"]
+    share = _ratio(opportunities, len(opportunities) + len(risks), needed=FEW_SENTENCES)
+    return Impact(share.hits, _indexes(risks), share)
+
+
+def _shades(sentences: Sequence[Sentence]) -> Shades:
+    mix = tuple(
+        Shade(slug, name, _indexes(s for s in sentences if s.labels.shade == slug)) for slug, name in SHADES.items()
+    )
+    ordered = [shade.slug for shade in mix for _ in shade.indexes]
+    overall = ordered[len(ordered) // 2] if len(ordered) >= FEW_SENTENCES else None
+    return Shades(mix, overall, FEW_SENTENCES, "The middle shade of the sentences that describe an activity.")
+
+
+def _goals(sentences: Iterable[Sentence]) -> tuple[Goal, ...]:
+    found: dict[int, list[int]] = defaultdict(list)
+    for sentence in sentences:
+        for goal in sentence.labels.sdg:
+            found[goal].append(sentence.index)
+    return tuple(
+        Goal(goal, GOALS[goal], tuple(found[goal])) for goal in sorted(found, key=lambda g: (-len(found[g]), g))
+    )
