@@ -1,0 +1,311 @@
+"""History: what was read, in SQLite and a folder of files. Callers decide whether to save; this decides what is kept.
+
+Importing it loads neither numpy nor the model, so that a look-up by words starts at once.
+"""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from greenlens.errors import GreenlensError
+from greenlens.records.claims import Review
+from greenlens.records.history import (
+    Changes,
+    Check,
+    Entry,
+    Found,
+    Keepsake,
+    Lookup,
+    Seen,
+    SiteSummary,
+    SiteView,
+    Trace,
+    Usage,
+)
+from greenlens.records.report import Report
+from greenlens.store import documents, erasing, keepsakes, reviews, search, versions
+from greenlens.store.database import Database, has_flag, set_flag
+from greenlens.store.erasing import Erased, Scope
+from greenlens.store.files import Files, named_files
+from greenlens.store.keeping import kept_part
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    Embeddings = NDArray[np.float32]
+
+_PAUSED = "paused"
+
+
+class Store:
+    """Safe from any thread, and beside other processes. Wherever an id is asked for, that of any check will do."""
+
+    def __init__(self, home: Path) -> None:
+        self.home = home
+        self.files = Files(home)
+        self._database = Database(home / "history.db")
+        self._recovered = False
+
+    def close(self) -> None:
+        self._database.close()
+
+    @contextmanager
+    def reading(self) -> Iterator[sqlite3.Connection]:
+        self._recover()
+        with self._database.reading() as db:
+            yield db
+
+    @contextmanager
+    def writing(self) -> Iterator[sqlite3.Connection]:
+        """A transaction that covers the stored files too."""
+        self._recover()
+        try:
+            with self._database.writing() as db:
+                yield db
+        finally:
+            with suppress(GreenlensError):  # the markers stay, so the next write or start settles them
+                self._settle()
+
+    def _settle(self) -> None:
+        if self.files.unsettled():
+            with self._database.writing() as db:
+                self.files.settle(db)
+
+    def _scrub(self) -> None:
+        self._settle()
+        with self._database.connected() as db:
+            if has_flag(db, erasing.UNSCRUBBED):
+                erasing.scrub(db)
+
+    def _recover(self) -> None:
+        """Finish what a crash or a full disk cut short. If that fails again, history can still be read."""
+        if not self._recovered:
+            self._recovered = True
+            with suppress(GreenlensError):
+                self._scrub()
+
+    # Saving
+
+    def save(
+        self,
+        report: Report,
+        embeddings: Embeddings,
+        *,
+        pdf: bytes | None = None,
+        live: bool = False,
+        insist: bool = False,
+    ) -> str | None:
+        """Record a check, and return the id of its version. Saving the same `report.id` again updates that check.
+
+        `embeddings` has a row for each of `report.sentences`, and `live` says that a browser tab was read. Nothing is
+        saved while history is paused. A check that was deleted, or met a pause, stays out unless the user `insist`s.
+        """
+        from greenlens.store.meaning import pack
+
+        kept = kept_part(report)
+        rows = {sentence.index: row for row, sentence in enumerate(report.sentences)}
+        vectors = pack(embeddings[[rows[sentence.index] for sentence in kept.sentences]], report.model)
+        with self.writing() as db:
+            if has_flag(db, _PAUSED):
+                db.execute("INSERT OR IGNORE INTO refused VALUES (?)", (report.id,))
+                return None
+            if insist:
+                db.execute("DELETE FROM refused WHERE id = ?", (report.id,))
+            elif db.execute("SELECT 1 FROM refused WHERE id = ?", (report.id,)).fetchone():
+                return None
+            number = documents.locate(db, report.id)
+            # A page that came out of history is only a part of what was read, and must not replace the record.
+            if number is None or len(report.sentences) == report.sentence_count:
+                file = None if pdf is None else self.files.add(pdf)
+                number = versions.record(db, report, documents.Version(kept, Trace(()), vectors, file), live=live)
+                reviews.quote_saved(db, report)
+            return documents.read_entry(db, number).id
+
+    def keep(self, report: Report, screenshot: bytes | None) -> Keepsake:
+        """Keep the full text of a check that is in history, and a screenshot, as the user's own record."""
+        if len(report.sentences) < report.sentence_count:
+            raise GreenlensError("not-live", "History holds only part of this page. Check it again, then keep it.")
+        with self.writing() as db:
+            documents.require(db, report.id)
+            keepsake = keepsakes.make(self.files, report, screenshot)
+            keepsakes.write(db, keepsake)
+            return keepsake
+
+    # One document
+
+    def report(self, id: str) -> Report:
+        with self.reading() as db:
+            return documents.read_report(db, documents.require(db, id))
+
+    def entry(self, id: str) -> Entry:
+        with self.reading() as db:
+            return documents.read_entry(db, documents.require(db, id))
+
+    def holds(self, id: str) -> bool:
+        with self.reading() as db:
+            return documents.locate(db, id) is not None
+
+    def pdf(self, id: str) -> bytes:
+        with self.reading() as db:
+            (file,) = db.execute("SELECT file FROM documents WHERE number = ?", (documents.require(db, id),)).fetchone()
+            if file is None:
+                raise GreenlensError("not-found", "That document is not a PDF.")
+            return self.files.read(file)
+
+    def known_pdf(self, content_hash: str, *, model: str, rules: str, region: str) -> Report | None:
+        """The saved result of this very file, if it was scored as it would be now."""
+        with self.reading() as db:
+            row = db.execute(
+                "SELECT max(number) FROM documents WHERE file = ? AND model = ? AND rules = ? AND region = ?",
+                (content_hash, model, rules, region),
+            ).fetchone()
+            return documents.read_report(db, row[0]) if row[0] else None
+
+    def record(self, id: str) -> tuple[list[Entry], list[Check], list[Keepsake]]:
+        """All versions of the document, oldest first, and this one's checks and evidence."""
+        with self.reading() as db:
+            number = documents.require(db, id)
+            entries = [documents.read_entry(db, each) for each in documents.versions_of(db, number)]
+            return entries, documents.read_checks(db, number), keepsakes.of_version(db, number)
+
+    def screenshot(self, keepsake_id: str) -> tuple[bytes, str]:
+        with self.reading() as db:
+            return keepsakes.screenshot(db, self.files, keepsake_id)
+
+    def changes(self, id: str) -> Changes:
+        with self.reading() as db:
+            return versions.changes(db, id)
+
+    def sightings(self, report: Report) -> dict[int, Seen]:
+        with self.reading() as db:
+            return versions.sightings(db, report)
+
+    # Reviews
+
+    def reviewed(self, report: Report) -> Report:
+        with self.reading() as db:
+            return reviews.apply(db, report)
+
+    def review(self, report: Report, key: str, review: Review | None) -> None:
+        with self.writing() as db:
+            if review is None:
+                reviews.remove(db, report, key)
+            else:
+                reviews.put(db, report, key, review)
+
+    def corrections(self) -> list[dict[str, str | bool]]:
+        with self.reading() as db:
+            return reviews.corrections(db)
+
+    # Look-up
+
+    def search(self, lookup: Lookup) -> Found:
+        with self.reading() as db:
+            return search.by_words(db, lookup)
+
+    def search_meaning(self, lookup: Lookup, query: Embeddings, *, model: str) -> Found:
+        from greenlens.store.meaning import by_meaning
+
+        with self.reading() as db:
+            return by_meaning(db, lookup, query, model)
+
+    def reindex(self, embed: Callable[[Sequence[str]], Embeddings], *, model: str) -> Iterator[int]:
+        """Embed what another model indexed, a document a step, and yield how many are left. Results stay as saved."""
+        from greenlens.store import meaning
+
+        with self.reading() as db:
+            numbers = meaning.unindexed(db, model)
+        for done, number in enumerate(numbers, start=1):
+            with self.reading() as db:
+                texts = meaning.kept_texts(db, number)
+            vectors = meaning.pack(embed(texts), model) if texts else documents.Vectors(model, b"")
+            with self.writing() as db:
+                if meaning.kept_texts(db, number) == texts:  # neither deleted nor updated meanwhile
+                    db.execute(
+                        "UPDATE vectors SET model = ?, rows = ? WHERE document = ?", (model, vectors.rows, number)
+                    )
+            yield len(numbers) - done
+
+    def latest_reports(self) -> Iterator[Report]:
+        """The newest version of every document."""
+        with self.reading() as db:
+            rows = db.execute("SELECT address, number FROM documents ORDER BY read_at, number")
+            for number in dict(rows.fetchall()).values():
+                yield documents.read_report(db, number)
+
+    def outdated_pdfs(self, *, model: str, rules: str) -> list[Entry]:
+        """Stored PDFs that this model and these rules have not scored."""
+        with self.reading() as db:
+            rows = db.execute(
+                """SELECT max(number) FROM documents WHERE file NOT NULL GROUP BY address, file
+                HAVING NOT max(model = ? AND rules = ?) ORDER BY 1""",
+                (model, rules),
+            )
+            return [documents.read_entry(db, number) for (number,) in rows.fetchall()]
+
+    def sites(self) -> list[SiteSummary]:
+        from greenlens.store import sites
+
+        with self.reading() as db:
+            return sites.summaries(db)
+
+    def site(self, name: str) -> SiteView:
+        from greenlens.store import sites
+
+        with self.reading() as db:
+            return sites.view(db, name)
+
+    # The whole of it
+
+    def pause(self, *, paused: bool) -> None:
+        with self.writing() as db:
+            set_flag(db, _PAUSED, on=paused)
+
+    def usage(self) -> Usage:
+        with self.reading() as db:
+            counts = db.execute(
+                """SELECT count(*), count(file), (SELECT count(*) FROM keepsakes), (SELECT count(*) FROM reviews)
+                FROM documents"""
+            ).fetchone()
+            (size,) = db.execute("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size").fetchone()
+            size += sum(path.stat().st_size for path in self.files.stored())
+            return Usage(counts[0], counts[1], counts[2], counts[3], size, has_flag(db, _PAUSED))
+
+    def check(self) -> Usage:
+        """Read the whole file, and raise if any of it is damaged or a stored file is missing."""
+        with self.reading() as db:
+            (verdict,) = db.execute("PRAGMA integrity_check(1)").fetchone()
+            if verdict != "ok":
+                raise self._database.damaged(" ".join(verdict.split()))
+            if missing := set(named_files(db)) - {path.name for path in self.files.stored()}:
+                raise GreenlensError("damaged-history", f"{len(missing)} files are missing from {self.files.folder}.")
+        return self.usage()
+
+    def would_delete(self, scope: Scope) -> Erased:
+        with self.reading() as db:
+            return erasing.count(db, erasing.doomed_checks(db, scope))
+
+    def delete(self, scope: Scope) -> Erased:
+        from greenlens.infer.cache import Cache
+
+        with self.writing() as db, closing(Cache(self.home)) as cache:
+            doomed = erasing.doomed_checks(db, scope)
+            erased = erasing.count(db, doomed)
+            # The cache goes first: after the commit, nothing says which of its rows were this document's.
+            if scope.everything:
+                cache.clear()
+            else:
+                cache.forget(erasing.fingerprints(db, list(doomed)))
+            erasing.erase(db, self.files, scope, doomed)
+        try:
+            self._scrub()
+        except GreenlensError as error:
+            self._recovered = False
+            message = f"It is deleted, but traces stay on disk until history is next opened. {error}"
+            raise GreenlensError(error.code, message) from error
+        return erased
