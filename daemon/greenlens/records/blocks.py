@@ -10,6 +10,8 @@ Tucked = Literal["collapsed", "alt"]
 """How text that a reader can reach is out of sight: in a closed tab or accordion, or as an image's alt text."""
 DocumentKind = Literal["page", "pdf", "text", "selection", "draft"]
 
+LINE_BREAK = "\u2028"  # a break that the author made, such as <br>; "\n" in a block is only a space
+
 
 class Run(Struct, frozen=True):
     """Neighbouring characters of a web page, exactly as the DOM holds them."""
@@ -74,10 +76,22 @@ class Block(Struct, frozen=True):
     pieces: tuple[Piece, ...] = ()
     marks: tuple[Mark, ...] = ()
     links: tuple[Link, ...] = ()
-    note_names: tuple[str, ...] = ()  # the mark names that this block answers as a footnote
+    note_names: tuple[str, ...] = ()  # the mark names that this block would answer as a footnote
     quoted: bool = False
     tucked: Tucked | None = None
     position: float = 0.0
+
+
+class Segment(Struct, frozen=True):
+    """A sentence as cut from its block: `text` is `Block.text[start:end]` as a reader sees it."""
+
+    text: str
+    start: int
+    end: int
+    boxes: tuple[Box, ...] = ()
+    links: tuple[str, ...] = ()
+    marks: tuple[Mark, ...] = ()
+    note_names: tuple[str, ...] = ()
 
 
 class Unread(Struct, frozen=True):

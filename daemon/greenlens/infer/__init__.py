@@ -1,0 +1,1 @@
+"""Sentences in, labels and embeddings out. Nothing here knows of documents."""
