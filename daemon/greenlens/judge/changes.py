@@ -21,9 +21,14 @@ def absent_claims(claims: Iterable[Quote], report: Report, seen: Collection[byte
     return {fingerprint(claim) for claim in missing if fold(claim) not in text}
 
 
+def fully_read(report: Report, *, known: Collection[str] = ()) -> bool:
+    """Text in a language that we do not cover is still there to compare, and a `known` gap hides nothing new."""
+    return report.complete and all(gap.reason == "language" or gap.message in known for gap in report.unread)
+
+
 def surely_cut(before: Trace, report: Report, *, live: bool) -> set[bytes]:
     """The sentences of an earlier read that this one would have met if they were still there."""
-    if not report.complete or report.unread or (before.live and not live):  # a download runs no scripts
+    if not fully_read(report, known=before.frames) or (before.live and not live):  # a download runs no scripts
         return set()
     places = {fingerprint(sentence.text): place for place, sentence in enumerate(report.sentences)}
     if not live:

@@ -103,6 +103,7 @@ class Trace(Struct, frozen=True):
     others: frozenset[bytes] = frozenset()  # those that left the page, or that only a later check saw
     gone: frozenset[bytes] = frozenset()  # earlier claims that this read shows to be dropped
     missed: frozenset[bytes] = frozenset()  # earlier claims that it lacks, but may not have reached
+    frames: tuple[str, ...] = ()  # what was said of frames that could not be read
     live: bool = False  # read in a browser, where what is on the page depends on what the reader did
 
 
@@ -148,6 +149,32 @@ class PledgeMatch(Struct, frozen=True):
     before: PledgeQuote | None
     after: PledgeQuote | None
     reason: str = ""
+
+
+class Side(Struct, frozen=True):
+    """One of two documents compared."""
+
+    id: str
+    title: str
+    url: str | None
+    read_at: str
+    year: int | None
+    model: str
+    rules: str
+
+
+class Figure(Struct, frozen=True):
+    name: str
+    before: float | None
+    after: float | None
+
+
+class Comparison(Struct, frozen=True):
+    before: Side
+    after: Side
+    figures: tuple[Figure, ...]
+    pledges: tuple[PledgeMatch, ...]
+    notes: tuple[str, ...]  # what makes the two less than comparable
 
 
 class SitePoint(Struct, frozen=True):

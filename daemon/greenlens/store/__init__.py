@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -27,6 +27,7 @@ from greenlens.records.history import (
     Usage,
 )
 from greenlens.records.report import Report
+from greenlens.records.scorecard import Identity
 from greenlens.store import documents, erasing, keepsakes, reviews, search, versions
 from greenlens.store.database import Database, has_flag, set_flag
 from greenlens.store.erasing import Erased, Scope
@@ -119,11 +120,12 @@ class Store:
             elif db.execute("SELECT 1 FROM refused WHERE id = ?", (report.id,)).fetchone():
                 return None
             number = documents.locate(db, report.id)
-            # A page that came out of history is only a part of what was read, and must not replace the record.
-            if number is None or len(report.sentences) == report.sentence_count:
+            # A PDF does not grow, and a page that came out of history is only a part of what was read.
+            if number is None or (report.kind != "pdf" and len(report.sentences) == report.sentence_count):
                 file = None if pdf is None else self.files.add(pdf)
                 number = versions.record(db, report, documents.Version(kept, Trace(()), vectors, file), live=live)
                 reviews.quote_saved(db, report)
+                reviews.recount_saved(db, number, report)
             return documents.read_entry(db, number).id
 
     def keep(self, report: Report, screenshot: bytes | None) -> Keepsake:
@@ -181,6 +183,11 @@ class Store:
         with self.reading() as db:
             return versions.changes(db, id)
 
+    def proven_gone(self, before: str, after: str) -> frozenset[bytes] | None:
+        with self.reading() as db:
+            first, second = documents.locate(db, before), documents.locate(db, after)
+            return versions.proven_gone(db, first, second) if first and second else None
+
     def sightings(self, report: Report) -> dict[int, Seen]:
         with self.reading() as db:
             return versions.sightings(db, report)
@@ -197,6 +204,13 @@ class Store:
                 reviews.remove(db, report, key)
             else:
                 reviews.put(db, report, key, review)
+            reviews.recount(db, report)
+
+    def set_identity(self, report: Report, identity: Identity) -> None:
+        """Correct the company and year of a document in history."""
+        with self.writing() as db:
+            documents.require(db, report.id)
+            reviews.put_identity(db, report, identity)
 
     def corrections(self) -> list[dict[str, str | bool]]:
         with self.reading() as db:
@@ -236,7 +250,7 @@ class Store:
         with self.reading() as db:
             rows = db.execute("SELECT address, number FROM documents ORDER BY read_at, number")
             for number in dict(rows.fetchall()).values():
-                yield documents.read_report(db, number)
+                yield reviews.apply(db, documents.read_report(db, number))
 
     def outdated_pdfs(self, *, model: str, rules: str) -> list[Entry]:
         """Stored PDFs that this model and these rules have not scored."""
@@ -293,7 +307,7 @@ class Store:
     def delete(self, scope: Scope) -> Erased:
         from greenlens.infer.cache import Cache
 
-        with self.writing() as db, closing(Cache(self.home)) as cache:
+        with self.writing() as db, Cache(self.home) as cache:
             doomed = erasing.doomed_checks(db, scope)
             erased = erasing.count(db, doomed)
             # The cache goes first: after the commit, nothing says which of its rows were this document's.

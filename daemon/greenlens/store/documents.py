@@ -86,6 +86,11 @@ def read_checks(db: sqlite3.Connection, number: int) -> list[Check]:
     return [Check(*row) for row in rows]
 
 
+def claims_seen(db: sqlite3.Connection, check_id: str) -> frozenset[bytes]:
+    row = db.execute("SELECT claims FROM checks WHERE id = ?", (check_id,)).fetchone()
+    return json.decode(row[0], type=frozenset[bytes]) if row else frozenset()
+
+
 def versions_at(db: sqlite3.Connection, address: str) -> list[int]:
     """Oldest first."""
     rows = db.execute("SELECT number FROM documents WHERE address = ? ORDER BY read_at, number", (address,))

@@ -74,6 +74,7 @@ def erase(db: sqlite3.Connection, files: Files, scope: Scope, doomed: dict[int, 
         files.doubt(path.name for path in files.stored())
         db.execute("DELETE FROM documents")
         db.execute("DELETE FROM reviews")
+        db.execute("DELETE FROM identities")
         db.execute("INSERT INTO words (words) VALUES ('delete-all')")
         return
     for number, checks in doomed.items():
@@ -94,6 +95,7 @@ def _erase_checks(db: sqlite3.Connection, files: Files, number: int, checks: Seq
     if left := documents.read_checks(db, number):
         if report.id in checks:
             documents.hand_over(db, number, left[0])
+            reviews.recount_saved(db, number, report)
         documents.note_last_read(db, number)
     else:
         documents.remove(db, number)

@@ -70,6 +70,7 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             language TEXT,
             PRIMARY KEY (address, key)
         )""",
+        "CREATE TABLE identities (subject TEXT NOT NULL PRIMARY KEY, company TEXT, year INTEGER)",
         """CREATE TABLE sentences (
             document INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE,
             position INTEGER NOT NULL,

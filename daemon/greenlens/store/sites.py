@@ -6,7 +6,7 @@ from itertools import groupby
 from greenlens.judge.risk import greenwashing_risk
 from greenlens.records.history import SitePoint, SiteSummary, SiteView
 from greenlens.records.report import Sentence
-from greenlens.store import documents
+from greenlens.store import documents, reviews
 from greenlens.store.addresses import named_site, on_site
 
 _POINTS = 60  # each is scored from all of the site's claims, so a longer record is thinned evenly
@@ -18,6 +18,10 @@ def summaries(db: sqlite3.Connection) -> list[SiteSummary]:
         WHERE site NOT NULL GROUP BY site ORDER BY 3 DESC"""
     )
     return [SiteSummary(*row) for row in rows]
+
+
+def _claims(db: sqlite3.Connection, number: int) -> list[Sentence]:
+    return reviews.apply(db, documents.read_report(db, number)).claims
 
 
 def view(db: sqlite3.Connection, name: str) -> SiteView:
@@ -35,7 +39,7 @@ def view(db: sqlite3.Connection, name: str) -> SiteView:
     for place, day in enumerate(days, start=1):
         latest.update((address, number) for _, address, number in day)
         if (len(days) - place) % step == 0:
-            claims = {n: claims[n] if n in claims else documents.read_report(db, n).claims for n in latest.values()}
+            claims = {n: claims[n] if n in claims else _claims(db, n) for n in latest.values()}
             standing = [claim for page in claims.values() for claim in page]
             timeline.append(SitePoint(day[-1][0], greenwashing_risk(standing)[0], len(latest), len(standing)))
     pages = sorted((documents.read_entry(db, n) for n in latest.values()), key=lambda e: e.last_read_at, reverse=True)

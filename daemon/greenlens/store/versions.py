@@ -72,7 +72,7 @@ def record(db: sqlite3.Connection, report: Report, kept: Version, *, live: bool)
 
     saw = {fingerprint(claim.text) for claim in report.claims} | (standing.claims.keys() - trace.gone - trace.missed)
     check = Check(report.id, report.read_at, report.url, report.content_hash)
-    documents.write_check(db, number, check, saw | _claims_seen(db, report.id))
+    documents.write_check(db, number, check, saw | documents.claims_seen(db, report.id))
     if own and own != number:
         documents.remove(db, own)
     elif current and current != number:
@@ -84,18 +84,13 @@ def _loses_claims(db: sqlite3.Connection, number: int, report: Report) -> bool:
     return not _quotes(db, number).keys() <= {fingerprint(claim.text) for claim in report.claims}
 
 
-def _claims_seen(db: sqlite3.Connection, check_id: str) -> frozenset[bytes]:
-    row = db.execute("SELECT claims FROM checks WHERE id = ?", (check_id,)).fetchone()
-    return json.decode(row[0], type=frozenset[bytes]) if row else frozenset()
-
-
 def _trace(
     db: sqlite3.Connection, report: Report, standing: _Standing, current: int | None, own: int | None, *, live: bool
 ) -> Trace:
     outline = tuple(fingerprint(sentence.text) for sentence in report.sentences)
     here = frozenset(outline)
     so_far = documents.read_trace(db, current) if current else Trace(outline)
-    absent = absent_claims(standing.claims.values(), report, here | _claims_seen(db, report.id))
+    absent = absent_claims(standing.claims.values(), report, here | documents.claims_seen(db, report.id))
     cut = {
         document: surely_cut(standing.traces[document], report, live=live)
         for document in {standing.claims[name].document for name in absent}
@@ -107,6 +102,7 @@ def _trace(
         others=so_far.others.union(so_far.outline) - here if own else frozenset(),
         gone=gone,
         missed=frozenset(absent - gone),
+        frames=tuple(gap.message for gap in report.unread if gap.reason == "frame"),
         live=live,
     )
 
@@ -154,7 +150,7 @@ def changes(db: sqlite3.Connection, check_id: str) -> Changes:
     if entry.id != check_id:
         checks = documents.read_checks(db, number)
         before = checks[max(0, [check.id for check in checks].index(check_id) - 1)]
-        unseen = _claims_seen(db, before.id) - _claims_seen(db, check_id)
+        unseen = documents.claims_seen(db, before.id) - documents.claims_seen(db, check_id)
         return Changes(before.read_at, unseen=tuple(q for name, q in standing.claims.items() if name in unseen))
     if not earlier:
         return Changes()
@@ -189,6 +185,15 @@ def _differences(standing: _Standing, quotes: dict[bytes, Quote], trace: Trace, 
         unseen=tuple(quote for quote, name in absent.items() if name in trace.missed and quote not in paired),
         other_model=other_model,
     )
+
+
+def proven_gone(db: sqlite3.Connection, before: int, after: int) -> frozenset[bytes] | None:
+    """The claims known to be dropped between two versions of a page, or None if the two are not that."""
+    versions = documents.versions_of(db, after)
+    if before not in versions or documents.read_entry(db, after).kind == "pdf":
+        return None
+    between = versions[versions.index(before) + 1 : versions.index(after) + 1]
+    return frozenset().union(*(documents.read_trace(db, number).gone for number in between))
 
 
 def sightings(db: sqlite3.Connection, report: Report) -> dict[int, Seen]:
