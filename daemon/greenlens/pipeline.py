@@ -11,6 +11,7 @@ from pathlib import PurePath
 
 import numpy as np
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from greenlens import language, limits
 from greenlens.errors import GreenlensError
@@ -104,6 +105,9 @@ class Analysis:
         for line in chain.from_iterable([self._lines.pop(each, []) for each in ids]):
             self.characters -= len(line.segment.text)
             self._readings.pop(line.segment.text, None)
+
+    def retitle(self, title: str) -> None:
+        self.origin = replace(self.origin, title=title)
 
     def claims_in(self, block: int) -> set[str]:
         return {line.segment.text for line in self._lines.get(block, []) if line.reading and line.reading.labels.claim}

@@ -21,7 +21,7 @@ class Sentence(Struct, frozen=True, kw_only=True, omit_defaults=True):
     end: int
     language: str
     labels: Labels
-    confidence: dict[str, float] = {}  # noqa: RUF012 (msgspec copies it) "claim", and "head:label" for each decision
+    confidence: dict[str, float] = {}
     kind: BlockKind = "text"
     boxes: tuple[Box, ...] = ()
     links: tuple[str, ...] = ()

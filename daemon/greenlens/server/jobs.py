@@ -1,0 +1,169 @@
+"""Files, read one at a time in the background, with progress, partial results and cancel."""
+
+import logging
+import threading
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from typing import Literal
+
+from msgspec.structs import replace
+
+from greenlens import intake, limits
+from greenlens.errors import GreenlensError
+from greenlens.infer.encoder import Encoder
+from greenlens.intake import Upload
+from greenlens.pipeline import Analysed, Analysis, analyse_source, new_id
+from greenlens.server.traffic import Traffic
+from greenlens.server.wire import failure
+from greenlens.store import Store
+
+State = Literal["queued", "running", "done", "failed", "cancelled"]
+
+MOST_LISTED = 1000
+MOST_UNSAVED = 50  # results that exist only here: private, protected by a password, or read while history is paused
+
+
+class Job:
+    def __init__(self, upload: Upload, *, private: bool) -> None:
+        self.id = new_id()
+        self.upload = upload
+        self.private = private
+        self.state: State = "queued"
+        self.title = upload.name
+        self.kind: str | None = None
+        self.pages_done = 0
+        self.page_count: int | None = None
+        self.saved_as: str | None = None
+        self.error: GreenlensError | None = None
+        self.save_error: GreenlensError | None = None
+        self.analysis: Analysis | None = None  # while it runs
+        self.result: Analysed | None = None  # until history has it
+
+    @property
+    def unfinished(self) -> bool:
+        return self.state in ("queued", "running")
+
+    def summary(self) -> dict[str, object]:
+        return {
+            "state": self.state,  # first, so that the rest is never older
+            "id": self.id,
+            "name": self.upload.name,
+            "url": self.upload.url,
+            "title": self.title,
+            "kind": self.kind,
+            "pages_done": self.pages_done,
+            "page_count": self.page_count,
+            "saved_as": self.saved_as,
+            "error": self.error and failure(self.error),
+            "save_error": self.save_error and failure(self.save_error),
+        }
+
+    def release(self) -> None:
+        self.upload = replace(self.upload, data=b"", password=None)
+        self.analysis = self.result = None
+
+
+class Jobs:
+    def __init__(self, encoder: Encoder, store: Store, traffic: Traffic) -> None:
+        self._encoder = encoder
+        self._store = store
+        self._traffic = traffic
+        self._jobs: dict[str, Job] = {}
+        self._lock = threading.Lock()
+        self._runner = ThreadPoolExecutor(1, thread_name_prefix="job")
+
+    def get(self, id: str) -> Job | None:
+        return self._jobs.get(id)
+
+    def all(self) -> list[Job]:
+        with self._lock:
+            return list(self._jobs.values())
+
+    def submit(self, upload: Upload, *, private: bool, again: bool) -> Job:
+        job = Job(upload, private=private)
+        self._admit(job)
+        if not private and not again and (known := intake.recall(upload, self._store, self._encoder)):
+            self._finish(job, replace(known, report=replace(known.report, id=job.id)), keep=True)
+        else:
+            self._runner.submit(self._run, job)
+        return job
+
+    def cancel(self, job: Job) -> None:
+        """Stop a job, or forget one that has ended."""
+        with self._lock:
+            if job.unfinished:
+                job.state = "cancelled"
+            else:
+                self._jobs.pop(job.id, None)
+            job.release()
+
+    def save(self, job: Job, *, insist: bool = False) -> str | None:
+        if job.result:
+            job.saved_as = intake.keep(self._store, job.result, job.upload.data, insist=insist)
+            if job.saved_as and job.upload.password is None:  # else its pages stay viewable until the job is forgotten
+                job.release()
+        return job.saved_as
+
+    def close(self) -> None:
+        for job in self.all():
+            self.cancel(job)
+        self._runner.shutdown()
+
+    def _admit(self, job: Job) -> None:
+        with self._lock:
+            ended = [each for each in self._jobs.values() if not each.unfinished]
+            for old in (*ended[:-MOST_LISTED], *[each for each in ended if each.result][:-MOST_UNSAVED]):
+                self._jobs.pop(old.id, None)
+            if (
+                sum(len(each.upload.data) for each in (*self._jobs.values(), job) if each.unfinished)
+                > limits.QUEUED_BYTES
+            ):
+                raise GreenlensError("busy", "The queue is full. Add this file again when some others are done.")
+            self._jobs[job.id] = job
+
+    def _run(self, job: Job) -> None:
+        def checkpoint() -> None:
+            self._traffic.give_way()
+            if job.state == "cancelled":
+                raise CancelledError
+
+        def progress(pages_done: int) -> None:
+            job.pages_done = pages_done
+            checkpoint()
+
+        with self._lock:
+            if job.state == "cancelled":
+                return
+            job.state, upload = "running", job.upload
+        try:
+            encoder = Encoder(self._encoder.model) if job.private else self._encoder
+            source, analysis = intake.begin(upload, encoder, id=job.id, checkpoint=checkpoint)
+            job.title, job.kind, job.page_count = analysis.origin.title, source.kind, source.page_count
+            job.analysis = analysis
+            result = analyse_source(source, analysis, progress=progress)
+            checkpoint()
+            self._finish(job, result, keep=not job.private and not source.needed_password)
+        except CancelledError:
+            job.release()
+        except GreenlensError as error:
+            self._fail(job, error)
+        except Exception:  # a fault of ours must not leave the job running for ever
+            logging.getLogger(__name__).exception("A job failed")
+            self._fail(
+                job, GreenlensError("internal", "greenlens failed on this file. The daemon's output has details.")
+            )
+
+    def _finish(self, job: Job, result: Analysed, *, keep: bool) -> None:
+        report = result.report
+        job.title, job.kind, job.page_count = report.title, report.kind, report.page_count
+        job.result, job.pages_done = result, report.page_count or 0
+        if keep:
+            try:
+                self.save(job)
+            except GreenlensError as error:  # the reader still gets the result
+                job.save_error = error
+        job.state, job.analysis = "done", None
+
+    def _fail(self, job: Job, error: GreenlensError) -> None:
+        job.error = GreenlensError(error.code, error.message)  # without the traceback, which holds the file
+        job.state = "failed"
+        job.release()
