@@ -18,7 +18,7 @@ def well_formed(text: str) -> str:
 
 
 def normalise(text: str) -> str:
-    """Collapse spaces, spell out ligatures and drop what is not drawn. Not NFKC, which would rewrite １００％ and m²."""
+    """Collapse spaces, spell out ligatures and drop what is not drawn. NFKC would also rewrite １００％ and m²."""
     text = _INVISIBLE.sub("", text)
     if not text.isascii():
         text = _CJK_LINE_END.sub("", well_formed(text))

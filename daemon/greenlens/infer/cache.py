@@ -42,7 +42,8 @@ class Cache:
         remaining = iter(keys)
         with suppress(GreenlensError), self._connection() as db:
             while chunk := list(islice(remaining, _KEYS_A_QUERY)):
-                sql = f"SELECT sentence, value FROM outputs WHERE sentence IN ({','.join('?' * len(chunk))}) AND model = ?"
+                slots = ",".join("?" * len(chunk))
+                sql = f"SELECT sentence, value FROM outputs WHERE sentence IN ({slots}) AND model = ?"
                 found.update(db.execute(sql, [*chunk, model]))
         return found
 

@@ -106,7 +106,7 @@ class Model:
         return [[_START, *ids[i * step : (i + 1) * step + _OVERLAP], _END] for i in range(count)]
 
     def _run_windows(self, windows: list[list[int]]) -> tuple[Floats, Floats]:
-        """One unpadded window a call: dynamic int8 picks its scales per call, so batch-mates would change the result."""
+        """One unpadded window a call: dynamic int8 picks its scales per call, so batch-mates change a result."""
         logits = np.empty((len(windows), len(self.columns)), np.float32)
         vectors = np.empty((len(windows), self.width), np.float32)
         waiting = iter(sorted(range(len(windows)), key=lambda i: -len(windows[i])))  # short ones last even out the end

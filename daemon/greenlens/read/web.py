@@ -1,7 +1,8 @@
 """What a web page's raw blocks mean, live or saved: menus and cookie notices go, and footnote marks are found."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from urllib.parse import unquote
 
 from greenlens.normalise import well_formed
@@ -10,12 +11,13 @@ from greenlens.segment.footnotes import is_exponent
 
 _MENUS = frozenset({"nav", "navigation", "menu", "menubar", "menuitem", "listbox"})
 _DIALOGS = frozenset({"dialog", "alertdialog"})
-_QUOTES = frozenset({"blockquote"})
+_READERS_WORDS = re.compile(r"(?:li-|div-|customer[-_]?)?(?:comment|review|testimonial)s?[-_]?\d*", re.IGNORECASE)
 _KINDS: dict[str, BlockKind] = {
     **dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6"), "heading"),
     **dict.fromkeys(("li", "dt", "dd"), "bullet"),
     **dict.fromkeys(("td", "th"), "cell"),
 }
+_LONGEST_PREFIX = 5  # "Green" in <b>Green</b>Wash is half a name, not a statement
 _MENU_WORDS = 4  # a link in a header or footer that is longer than this may be a banner with a claim in it
 _COOKIE = re.compile(r"cookie|informasjonskaps|kakor\b|クッキー", re.IGNORECASE)
 # Cookies alone prove nothing: bakers make green claims too.
@@ -71,11 +73,23 @@ def _block(raw: RawBlock, text: str) -> Block:
         kind,
         marks=tuple(marks),
         links=tuple(links),
+        seams=tuple(_seams(raw.runs)),
         note_names=tuple(names),
-        quoted=not _QUOTES.isdisjoint(raw.within),
+        quoted="blockquote" in raw.within or bool(_READERS_WORDS.fullmatch(raw.anchor or "")),
         tucked=raw.tucked,
         position=raw.position,
     )
+
+
+def _seams(runs: Sequence[Run]) -> Iterator[int]:
+    """Where <span>Saves water</span><span>Made in Italy</span> meet: a style sheet that we lack had set them apart."""
+    offset = 0
+    for left, right in pairwise(runs):
+        offset += len(left.text)
+        ends_word = left.text[-1:].islower() or left.text[-1:].isdigit()
+        is_phrase = len(left.text) > _LONGEST_PREFIX and " " in right.text.strip()
+        if ends_word and is_phrase and right.text[0].isupper():
+            yield offset
 
 
 def _mark_labels(run: Run, before: str) -> list[str]:

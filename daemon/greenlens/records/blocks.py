@@ -76,6 +76,7 @@ class Block(Struct, frozen=True):
     pieces: tuple[Piece, ...] = ()
     marks: tuple[Mark, ...] = ()
     links: tuple[Link, ...] = ()
+    seams: tuple[int, ...] = ()  # where one statement ends and the next begins with nothing between them
     note_names: tuple[str, ...] = ()  # the mark names that this block would answer as a footnote
     quoted: bool = False
     tucked: Tucked | None = None

@@ -2,7 +2,8 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import TypeVar
 
 from greenlens.normalise import UNSEEN, normalise
@@ -23,7 +24,7 @@ def segment(block: Block) -> list[Segment]:
     text = _without(block.text, marks)
     segments = []
     names = block.note_names
-    for start, end in cut(text, heading=block.kind == "heading"):
+    for start, end in _spans(text, block):
         attached = _overlapping(marks, start, end)
         start, end = _trimmed(text, start, end)
         if label := note_label(text, start, end):
@@ -33,6 +34,12 @@ def segment(block: Block) -> list[Segment]:
             links = tuple(dict.fromkeys(link.url for link in _overlapping(block.links, start, end)))
             segments.append(Segment(seen, start, end, _boxes(block.pieces, start, end), links, tuple(attached), names))
     return segments
+
+
+def _spans(text: str, block: Block) -> Iterator[tuple[int, int]]:
+    for left, right in pairwise((0, *block.seams, len(text))):
+        for start, end in cut(text[left:right], heading=block.kind == "heading"):
+            yield left + start, left + end
 
 
 def _without(text: str, marks: Sequence[Mark]) -> str:

@@ -6,7 +6,7 @@ def _words(text: str) -> frozenset[str]:
 
 
 NEVER_LAST = _words("""
-    approx appx ca cf vs viz incl excl esp est avg mr mrs ms dr prof st mt. rev hon dept univ resp e.g i.e eg ie
+    approx appx ca cf vs viz incl excl esp est avg mr mrs ms dr prof st rev hon dept univ resp e.g i.e eg ie
     bzw inkl exkl zzgl ggf evtl vgl sog bspw insb einschl gem lt rd z.b d.h u.a z.t i.d.r ggü dipl ing hr fr frau
     env mme mlle p.ex aprox sr sra srta dra p.ej ej sig dott bijv bv o.a d.w.z t.o.v ong m.b.t i.p.v dhr mevr
     f.eks bl.a dvs ift pga mht iht hhv jf t.ex s.k ekskl
@@ -27,7 +27,7 @@ MAYBE_LAST = _words("""
 OPENERS = _words("""
     we our the this these that those it its they their he she you your in at by for from as a an all each every there
     however but since with today to on if when while most many some both
-    wir unser unsere unseren der die das dies diese dieser es sie im bei mit seit alle ein eine auch damit dabei so zudem
+    wir unser unsere unseren der die das dies diese dieser es sie im bei mit seit alle ein eine auch damit dabei
     nous notre nos le la les ce cette ces il elle ils en depuis un une
     nuestro nuestra nuestros nuestras el los las este esta desde una
     vi vår våre våra vores det den dette denne wij onze ons de het deze
