@@ -6,7 +6,7 @@ import { call, reportPath } from "../common/client.js";
 
 /**
  * @typedef {{ index: number, text: string, page: number | null, verdict: Verdict | null }} Placed
- * @typedef {Placed & { marks: [start: number, end: number][], similarity: number | null }} Hit
+ * @typedef {Placed & { marks: [start: number, end: number][], score: number | null }} Hit
  * @typedef {Placed & { document: string }} Quote
  * @typedef {{ before: Quote, after: Quote }} Rewording
  * @typedef {{ id: string, read_at: string, url: string | null, content_hash: string }} Check

@@ -37,7 +37,8 @@ const hitView = (entry, hit) =>
 function entryView(entry, { isPicked, pick, remove }) {
   const title = titleOf(entry);
   const site = entry.site && h("a", { href: pageUrl("overTime", { site: entry.site }), title: entry.url }, entry.site);
-  const facts = [site, h("span", {}, timeWords(entry.last_read_at)), h("span", {}, claimWords(entry))];
+  const file = entry.url?.startsWith("file:") && h("span", { title: entry.url }, "File");
+  const facts = [site || file, h("span", {}, timeWords(entry.last_read_at)), h("span", {}, claimWords(entry))];
   const compare = { "aria-pressed": isPicked(entry), "data-pick": entry.id, onclick: () => pick(entry) };
   return h(
     "li",

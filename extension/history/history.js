@@ -112,6 +112,7 @@ async function refresh() {
 await showPage(async () => {
   await refresh();
   const main = h("div", { class: "stack" }, form.element, notices, status, results);
-  return [h("h1", {}, "History"), h("div", { class: "columns" }, main, sidebar), tray];
+  const about = h("p", { class: "muted" }, "What you have checked. A risk score rates wording, not truth.");
+  return [h("h1", {}, "History"), about, h("div", { class: "columns" }, main, sidebar), tray];
 });
 form.element.querySelector("input")?.focus();

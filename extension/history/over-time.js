@@ -43,7 +43,11 @@ function chart(points) {
     const middle = { "text-anchor": "middle" };
     return [
       dot,
-      svg("text", { class: "value", x: xs[place], y: ys[place] - 10, ...middle }, point.greenwashing_risk),
+      svg(
+        "text",
+        { class: "value", x: xs[place], y: Math.min(ys[place], ys[place - 1] ?? PLOT.bottom) - 10, ...middle },
+        point.greenwashing_risk,
+      ),
       svg("text", { x: Math.min(xs[place], PLOT.width - 38), y: PLOT.height - 6, ...middle }, dateWords(point.at)),
     ];
   });

@@ -40,7 +40,7 @@ export function searchForm(onSearch) {
   }
 
   let timer = 0;
-  const box = h("input", { type: "search", "aria-label": "Search history", maxlength: QUERY_LENGTH, autofocus: true });
+  const box = h("input", { type: "search", "aria-label": "Search history", maxlength: QUERY_LENGTH });
   box.value = currentSearch().q;
   box.addEventListener("input", () => {
     clearTimeout(timer);

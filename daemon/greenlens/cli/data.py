@@ -32,7 +32,7 @@ def opened_store() -> closing[Store]:
 @click.option("--yes", is_flag=True, help="Do not ask first.")
 def forget(id: str | None, site: str | None, since: str | None, until: str | None, everything: bool, yes: bool) -> None:
     """Delete a document (by its ID), a site, a period or everything. It cannot be undone."""
-    from greenlens.store import Scope
+    from greenlens.store.erasing import Scope
 
     scope = Scope(id=id, site=site, since=since, until=until, everything=everything)
     with opened_store() as store:
@@ -123,9 +123,7 @@ def rescore(model_dir: Path) -> None:
     encoder, failed = Encoder(Model(model_dir)), False
     with opened_store() as store:
         if store.usage().paused:
-            raise GreenlensError(
-                "paused", "History is paused, so new results would not be saved. Run: greenlens resume"
-            )
+            raise GreenlensError("paused", "History is paused, so nothing would be saved. Run: greenlens resume")
         outdated = store.outdated_pdfs(model=encoder.model.version, rules=RULES_VERSION)
         for entry in outdated:
             try:

@@ -41,9 +41,10 @@ def _print_entry(entry: Entry) -> None:
 
 def _by_meaning(store: Store, lookup: Lookup, model_dir: Path) -> Found:
     from greenlens.infer.model import Model
+    from greenlens.store.meaning import reindex
 
     model = Model(model_dir)
-    for done, _ in enumerate(store.reindex(model.embed, model=model.version)):
+    for done, _ in enumerate(reindex(store, model.embed, model=model.version)):
         if not done:
             click.echo("Indexing history for this model. That happens once.", err=True)
     return store.search_meaning(lookup, model.embed([lookup.q])[0], model=model.version)

@@ -44,7 +44,7 @@ def _notes(before: Report, after: Report) -> Iterator[str]:
     if before.model != after.model:
         yield f"They were scored by different models ({before.model} and {after.model}), which can move every figure."
     if before.rules != after.rules:
-        yield f"They were judged by different rules (versions {before.rules} and {after.rules}), which can move verdicts."
+        yield f"They were judged by different rules ({before.rules} and {after.rules}), which can move verdicts."
     if before.region != after.region:
         yield f"They were judged for different regions ({before.region} and {after.region})."
     if not fully_read(before):

@@ -37,7 +37,7 @@ class Hit(Struct, frozen=True):
     page: int | None
     verdict: Verdict | None
     marks: tuple[tuple[int, int], ...] = ()  # the words searched for, in code points
-    similarity: float | None = None
+    score: float | None = None  # by meaning: the cosine, less for a sentence that is no claim
 
 
 class Entry(Struct, frozen=True):

@@ -20,8 +20,9 @@ from greenlens.records.history import Changes, Keepsake, Lookup
 from greenlens.records.report import Report
 from greenlens.server.services import services
 from greenlens.server.wire import body, query, reply
-from greenlens.store import Scope
 from greenlens.store.archive import export_history, import_history
+from greenlens.store.erasing import Scope
+from greenlens.store.meaning import reindex
 
 routes = Blueprint("history", __name__, url_prefix="/v1")
 
@@ -67,7 +68,7 @@ def look_up() -> Response:
 @routes.post("/history/index")
 def index_more() -> Response:
     deadline, left = time.monotonic() + _INDEX_SECONDS, 0
-    for left in services().store.reindex(services().private_encoder.embed, model=_model()):  # noqa: B007
+    for left in reindex(services().store, services().private_encoder.embed, model=_model()):  # noqa: B007
         if time.monotonic() > deadline:
             break
     return reply({"unindexed": left})

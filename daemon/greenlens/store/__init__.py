@@ -28,19 +28,16 @@ from greenlens.records.history import (
 )
 from greenlens.records.report import Report
 from greenlens.records.scorecard import Identity
-from greenlens.store import documents, erasing, keepsakes, reviews, search, versions
+from greenlens.store import documents, erasing, keeping, keepsakes, reviews, search, versions
 from greenlens.store.database import Database, has_flag, set_flag
 from greenlens.store.erasing import Erased, Scope
 from greenlens.store.files import Files, named_files
-from greenlens.store.keeping import kept_part
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
     Embeddings = NDArray[np.float32]
-
-_PAUSED = "paused"
 
 
 class Store:
@@ -103,30 +100,37 @@ class Store:
     ) -> str | None:
         """Record a check, and return the id of its version. Saving the same `report.id` again updates that check.
 
-        `embeddings` has a row for each of `report.sentences`, and `live` says that a browser tab was read. Nothing is
-        saved while history is paused. A check that was deleted, or met a pause, stays out unless the user `insist`s.
+        `embeddings` has a row for each of `report.sentences`, and `live` says that a browser tab was read.
+        The answer is None if history does not admit the check: see `keeping.admits`.
         """
         from greenlens.store.meaning import pack
 
-        kept = kept_part(report)
+        kept = keeping.kept_part(report)
         rows = {sentence.index: row for row, sentence in enumerate(report.sentences)}
-        vectors = pack(embeddings[[rows[sentence.index] for sentence in kept.sentences]], report.model)
+        vectors = pack(embeddings[[rows[sentence.index] for sentence in kept.sentences]], kept.sentences, report.model)
         with self.writing() as db:
-            if has_flag(db, _PAUSED):
-                db.execute("INSERT OR IGNORE INTO refused VALUES (?)", (report.id,))
-                return None
-            if insist:
-                db.execute("DELETE FROM refused WHERE id = ?", (report.id,))
-            elif db.execute("SELECT 1 FROM refused WHERE id = ?", (report.id,)).fetchone():
+            if not keeping.admits(db, report.id, insist=insist):
                 return None
             number = documents.locate(db, report.id)
             # A PDF does not grow, and a page that came out of history is only a part of what was read.
             if number is None or (report.kind != "pdf" and len(report.sentences) == report.sentence_count):
                 file = None if pdf is None else self.files.add(pdf)
                 number = versions.record(db, report, documents.Version(kept, Trace(()), vectors, file), live=live)
-                reviews.quote_saved(db, report)
-                reviews.recount_saved(db, number, report)
             return documents.read_entry(db, number).id
+
+    def see_again(self, report: Report, *, insist: bool = False) -> str | None:
+        """As `save`, for a result from `known_pdf` with a fresh id, time and URL. It reuses the file and embeddings."""
+        with self.writing() as db:
+            known = documents.scored_pdf(db, report.content_hash, report.model, report.rules, report.region)
+            if known is None or not keeping.admits(db, report.id, insist=insist):  # None: deleted meanwhile
+                return None
+            kept = documents.Version(report, Trace(()), documents.read_vectors(db, known), report.content_hash)
+            return documents.read_entry(db, versions.record(db, report, kept, live=False)).id
+
+    def carry_refusal(self, old_id: str, new_id: str) -> None:
+        """A tab goes on under a new id. If its check was deleted or met a pause, the new one stays out too."""
+        with self.writing() as db:
+            db.execute("INSERT OR IGNORE INTO refused SELECT ? FROM refused WHERE id = ?", (new_id, old_id))
 
     def keep(self, report: Report, screenshot: bytes | None) -> Keepsake:
         """Keep the full text of a check that is in history, and a screenshot, as the user's own record."""
@@ -154,7 +158,7 @@ class Store:
 
     def pdf(self, id: str) -> bytes:
         with self.reading() as db:
-            (file,) = db.execute("SELECT file FROM documents WHERE number = ?", (documents.require(db, id),)).fetchone()
+            file = documents.read_file_name(db, documents.require(db, id))
             if file is None:
                 raise GreenlensError("not-found", "That document is not a PDF.")
             return self.files.read(file)
@@ -162,11 +166,8 @@ class Store:
     def known_pdf(self, content_hash: str, *, model: str, rules: str, region: str) -> Report | None:
         """The saved result of this very file, if it was scored as it would be now."""
         with self.reading() as db:
-            row = db.execute(
-                "SELECT max(number) FROM documents WHERE file = ? AND model = ? AND rules = ? AND region = ?",
-                (content_hash, model, rules, region),
-            ).fetchone()
-            return documents.read_report(db, row[0]) if row[0] else None
+            number = documents.scored_pdf(db, content_hash, model, rules, region)
+            return None if number is None else documents.read_report(db, number)
 
     def record(self, id: str) -> tuple[list[Entry], list[Check], list[Keepsake]]:
         """All versions of the document, oldest first, and this one's checks and evidence."""
@@ -228,23 +229,6 @@ class Store:
         with self.reading() as db:
             return by_meaning(db, lookup, query, model)
 
-    def reindex(self, embed: Callable[[Sequence[str]], Embeddings], *, model: str) -> Iterator[int]:
-        """Embed what another model indexed, a document a step, and yield how many are left. Results stay as saved."""
-        from greenlens.store import meaning
-
-        with self.reading() as db:
-            numbers = meaning.unindexed(db, model)
-        for done, number in enumerate(numbers, start=1):
-            with self.reading() as db:
-                texts = meaning.kept_texts(db, number)
-            vectors = meaning.pack(embed(texts), model) if texts else documents.Vectors(model, b"")
-            with self.writing() as db:
-                if meaning.kept_texts(db, number) == texts:  # neither deleted nor updated meanwhile
-                    db.execute(
-                        "UPDATE vectors SET model = ?, rows = ? WHERE document = ?", (model, vectors.rows, number)
-                    )
-            yield len(numbers) - done
-
     def latest_reports(self) -> Iterator[Report]:
         """The newest version of every document."""
         with self.reading() as db:
@@ -278,7 +262,7 @@ class Store:
 
     def pause(self, *, paused: bool) -> None:
         with self.writing() as db:
-            set_flag(db, _PAUSED, on=paused)
+            set_flag(db, keeping.PAUSED, on=paused)
 
     def usage(self) -> Usage:
         with self.reading() as db:
@@ -288,7 +272,7 @@ class Store:
             ).fetchone()
             (size,) = db.execute("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size").fetchone()
             size += sum(path.stat().st_size for path in self.files.stored())
-            return Usage(counts[0], counts[1], counts[2], counts[3], size, has_flag(db, _PAUSED))
+            return Usage(counts[0], counts[1], counts[2], counts[3], size, has_flag(db, keeping.PAUSED))
 
     def check(self) -> Usage:
         """Read the whole file, and raise if any of it is damaged or a stored file is missing."""

@@ -62,7 +62,7 @@ class Restored(Struct, frozen=True):
 
 def export_history(store: Store, target: IO[bytes]) -> int:
     """Write one consistent state, and return the number of documents. The same history gives the same bytes."""
-    with store.reading() as db, ZipFile(target, "w") as archive:
+    with store.reading() as db, ZipFile(target, "w", ZIP_DEFLATED, compresslevel=1) as archive:
         numbers = [number for (number,) in db.execute("SELECT number FROM documents ORDER BY number")]
         _write_lines(archive, "manifest.json", [_Manifest("greenlens-history", _FORMAT)])
         _write_lines(archive, "documents.jsonl", (_read_document(db, number) for number in numbers))
@@ -75,9 +75,7 @@ def export_history(store: Store, target: IO[bytes]) -> int:
 
 
 def _write_lines(archive: ZipFile, name: str, records: Iterable[object]) -> None:
-    member = ZipInfo(name)
-    member.compress_type = ZIP_DEFLATED
-    with archive.open(member, "w", force_zip64=True) as file:
+    with archive.open(name, "w", force_zip64=True) as file:
         for record in records:
             file.write(json.encode(record, order="deterministic") + b"\n")
 
@@ -122,6 +120,8 @@ def _verify(archive: ZipFile) -> None:
             raise ValueError(f"document {report.id} lacks a check")
         if len({sentence.index for sentence in report.sentences}) < len(report.sentences):
             raise ValueError(f"document {report.id} repeats a sentence")
+        if len(document.version.vectors.rows) % max(1, len(report.sentences)):
+            raise ValueError(f"document {report.id} has an index of the wrong size")
         for moment in (report.read_at, *(check.read_at for check, _ in document.checks)):
             instant(moment)
         for name in document.files():

@@ -122,9 +122,10 @@ class Database:
             return GreenlensError("busy", "Another program is holding the history file. Try again in a moment.")
         if code == "SQLITE_ERROR" or isinstance(error, DecodeError):
             return self.damaged(str(error))
+        cause = getattr(error, "strerror", None) or error
         return GreenlensError(
             "storage",
-            f"History in {self.path.parent} could not be read or written ({getattr(error, 'strerror', None) or error}). "
+            f"History in {self.path.parent} could not be read or written ({cause}). "
             "Check that the disk has room and the folder can be written. What was saved before is safe.",
         )
 

@@ -58,11 +58,26 @@ def read_trace(db: sqlite3.Connection, number: int) -> Trace:
     return json.decode(body, type=Trace)
 
 
+def read_vectors(db: sqlite3.Connection, number: int) -> Vectors:
+    return Vectors(*db.execute("SELECT model, rows FROM vectors WHERE document = ?", (number,)).fetchone())
+
+
+def read_file_name(db: sqlite3.Connection, number: int) -> str | None:
+    (file,) = db.execute("SELECT file FROM documents WHERE number = ?", (number,)).fetchone()
+    return str(file) if file else None
+
+
 def read_version(db: sqlite3.Connection, number: int) -> Version:
-    model, rows, file = db.execute(
-        "SELECT v.model, rows, file FROM vectors v JOIN documents ON number = document WHERE number = ?", (number,)
+    report, trace = read_report(db, number), read_trace(db, number)
+    return Version(report, trace, read_vectors(db, number), read_file_name(db, number))
+
+
+def scored_pdf(db: sqlite3.Connection, file: str, model: str, rules: str, region: str) -> int | None:
+    (number,) = db.execute(
+        "SELECT max(number) FROM documents WHERE file = ? AND model = ? AND rules = ? AND region = ?",
+        (file, model, rules, region),
     ).fetchone()
-    return Version(read_report(db, number), read_trace(db, number), Vectors(model, rows), file)
+    return int(number) if number else None
 
 
 def read_entry(db: sqlite3.Connection, number: int) -> Entry:
@@ -137,8 +152,8 @@ def write_check(db: sqlite3.Connection, number: int, check: Check, claims: Itera
 
 def note_last_read(db: sqlite3.Connection, number: int) -> None:
     db.execute(
-        "UPDATE documents SET last_read_at = (SELECT max(read_at) FROM checks WHERE document = number) WHERE number = ?",
-        (number,),
+        "UPDATE documents SET last_read_at = (SELECT max(read_at) FROM checks WHERE document = :n) WHERE number = :n",
+        {"n": number},
     )
 
 

@@ -1,11 +1,25 @@
 """What history keeps of a report."""
 
+import sqlite3
+
 from msgspec.structs import replace
 
 from greenlens.records.report import Report
+from greenlens.store.database import has_flag
 from greenlens.store.reviews import with_reviews
 
+PAUSED = "paused"
 _WHOLE = ("pdf", "selection", "draft")  # the last two reach the store only when the user saves them
+
+
+def admits(db: sqlite3.Connection, check_id: str, *, insist: bool) -> bool:
+    """Nothing is saved during a pause. A check that met one, or was deleted, stays out unless the user insists."""
+    if has_flag(db, PAUSED):
+        db.execute("INSERT OR IGNORE INTO refused VALUES (?)", (check_id,))
+        return False
+    if insist:
+        db.execute("DELETE FROM refused WHERE id = ?", (check_id,))
+    return db.execute("SELECT 1 FROM refused WHERE id = ?", (check_id,)).fetchone() is None
 
 
 def kept_part(report: Report) -> Report:

@@ -1,6 +1,7 @@
 """Look-up by meaning: a scan of every kept sentence's embedding, stored as signed bytes."""
 
 import sqlite3
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
 import numpy as np
@@ -8,18 +9,29 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from greenlens.records.history import Found, Hit, Lookup
-from greenlens.store import documents
+from greenlens.records.report import Sentence
+from greenlens.store import Store, documents
 from greenlens.store.documents import Vectors
 from greenlens.store.search import HITS, Filters
 
-_SCALE = 360  # no part of a unit embedding comes near 127 / 360, and the cosine stays right to about 0.002
-_RELATED = 0.4  # the least cosine worth showing
+_SCALE = 127  # a cosine comes out right to about 0.002
+# A reader looks for statements, yet a stray label of two words is near to every short query. So rows are shortened.
+_CLAIM, _SENTENCE, _FRAGMENT = 1.0, 0.92, 0.8
+_FRAGMENT_BYTES = 40  # in UTF-8: about six words, or a dozen Japanese characters
+_RELATED = 0.4  # the least score worth showing
 _NEAR_BEST = 0.25  # how far under the best hit another may be
 _BATCH = 32  # documents: small enough for their rows to stay in the processor's cache
 
 
-def pack(embeddings: NDArray[np.float32], model: str) -> Vectors:
-    return Vectors(model, np.clip(np.rint(embeddings * _SCALE), -127, 127).astype(np.int8).tobytes())
+def pack(embeddings: NDArray[np.float32], sentences: Sequence[Sentence], model: str) -> Vectors:
+    weights = np.array([_weight(sentence) for sentence in sentences], np.float32)
+    return Vectors(model, np.rint(embeddings * weights[:, None] * _SCALE).astype(np.int8).tobytes())
+
+
+def _weight(sentence: Sentence) -> float:
+    if sentence.labels.claim:
+        return _CLAIM
+    return _FRAGMENT if len(sentence.text.encode()) < _FRAGMENT_BYTES else _SENTENCE
 
 
 def _cosines(rows: bytes, query: NDArray[np.float32]) -> NDArray[np.float32]:
@@ -72,8 +84,8 @@ def _hits(db: sqlite3.Connection, number: int, scores: NDArray[np.float32], floo
                 "SELECT position, text, page, verdict FROM sentences WHERE document = ? ORDER BY 1 LIMIT 1 OFFSET ?",
                 (number, int(place)),
             ).fetchone()
-            similarity = round(min(1.0, float(scores[place])), 2)
-            hits.setdefault(text, Hit(position, text, page, verdict, similarity=similarity))
+            score = round(min(1.0, float(scores[place])), 2)
+            hits.setdefault(text, Hit(position, text, page, verdict, score=score))
     return tuple(hits.values())
 
 
@@ -83,6 +95,20 @@ def unindexed(db: sqlite3.Connection, model: str) -> list[int]:
     return [number for (number,) in rows]
 
 
-def kept_texts(db: sqlite3.Connection, number: int) -> list[str]:
-    rows = db.execute("SELECT text FROM sentences WHERE document = ? ORDER BY position", (number,))
-    return [text for (text,) in rows]
+def reindex(store: Store, embed: Callable[[Sequence[str]], NDArray[np.float32]], *, model: str) -> Iterator[int]:
+    """Embed what another model indexed, a document a step, and yield how many are left. Results stay as saved."""
+    with store.reading() as db:
+        numbers = unindexed(db, model)
+    for done, number in enumerate(numbers, start=1):
+        with store.reading() as db:
+            sentences = _sentences(db, number)
+        rows = pack(embed([each.text for each in sentences]), sentences, model).rows if sentences else b""
+        with store.writing() as db:
+            if _sentences(db, number) == sentences:  # neither deleted nor updated meanwhile
+                db.execute("UPDATE vectors SET model = ?, rows = ? WHERE document = ?", (model, rows, number))
+        yield len(numbers) - done
+
+
+def _sentences(db: sqlite3.Connection, number: int) -> tuple[Sentence, ...]:
+    held = db.execute("SELECT 1 FROM documents WHERE number = ?", (number,)).fetchone()
+    return documents.read_report(db, number).sentences if held else ()

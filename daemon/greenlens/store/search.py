@@ -71,8 +71,9 @@ def _matching(db: sqlite3.Connection, query: str, terms: Sequence[str], filters:
         holds = [f"(instr(d.folded_title, {name}) OR instr(s.folded, {name}))" for name in _term_names(terms)]
         inner = " AND ".join([filters.sentence, *holds])
         conditions.append(f"EXISTS (SELECT 1 FROM sentences s WHERE document = d.number AND {inner})")
+    where = " AND ".join(conditions)
     rows = db.execute(
-        f"SELECT number FROM documents d WHERE {' AND '.join(conditions)} ORDER BY {order} last_read_at DESC, number DESC",
+        f"SELECT number FROM documents d WHERE {where} ORDER BY {order} last_read_at DESC, number DESC",
         values,
     )
     return [number for (number,) in rows]

@@ -10,7 +10,7 @@ from greenlens.folding import fold
 from greenlens.judge.changes import absent_claims, pair_rewordings, surely_cut
 from greenlens.records.history import Changes, Check, Quote, Rewording, Seen, Trace
 from greenlens.records.report import Report, fingerprint
-from greenlens.store import documents
+from greenlens.store import documents, reviews
 from greenlens.store.addresses import address_of
 from greenlens.store.documents import Version
 
@@ -77,6 +77,8 @@ def record(db: sqlite3.Connection, report: Report, kept: Version, *, live: bool)
         documents.remove(db, own)
     elif current and current != number:
         documents.note_last_read(db, current)
+    reviews.quote_saved(db, report)
+    reviews.recount_saved(db, number, report)
     return number
 
 
