@@ -12,10 +12,9 @@ from msgspec import Struct
 
 from greenlens import __version__, limits
 from greenlens.crawl.content import PAGE_TYPES, media_type, with_charset
-from greenlens.crawl.urls import required_url, web_url
+from greenlens.crawl.urls import REDIRECTS, required_url, web_url
 from greenlens.errors import GreenlensError
 
-REDIRECTS = (301, 302, 303, 307, 308)
 _MOST_REDIRECTS = 10
 _SILENCE_SECONDS = 30
 _DOWNLOAD_SECONDS = 600  # the largest file allowed, at 3 Mbit/s

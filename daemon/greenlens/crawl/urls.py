@@ -4,6 +4,7 @@ from urllib.parse import quote, urljoin, urlsplit, urlunsplit
 
 from greenlens.errors import GreenlensError
 
+REDIRECTS = (301, 302, 303, 307, 308)
 _KEPT = "%/:=&?~+!$,;@()*[]|"
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 
@@ -29,3 +30,13 @@ def required_url(link: str) -> str:
     if url := web_url(link):
         return url
     raise GreenlensError("bad-request", "Give a web address that starts with http:// or https:// and has no password.")
+
+
+def site_name(url: str) -> str:
+    """A site is a host and port, with or without "www." and over http or https. Another subdomain is another site."""
+    return urlsplit(url).netloc.removeprefix("www.")
+
+
+def origin_of(url: str) -> str:
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{parts.netloc}"
