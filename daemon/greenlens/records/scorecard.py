@@ -30,6 +30,10 @@ class Stretch(Struct, frozen=True):
     unscored: Indexes = ()  # quoted or partly checked
     unread: bool = False  # some of it was not read, so an empty stretch does not mean that there are no claims
 
+    @property
+    def indexes(self) -> Indexes:
+        return self.flagged + self.unsupported + self.checkable + self.unscored
+
 
 class Topic(Struct, frozen=True):
     """The sentences of one ESG type or risk class, by sentiment."""

@@ -1,0 +1,84 @@
+"""Key phrases: candidates from the text, then the choice among them by maximal marginal relevance."""
+
+import re
+import tomllib
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import pairwise
+from math import log
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+KEY_PHRASES = 10  # this and the next are SDGDetector's
+DIVERSITY = 0.3
+MOST_CANDIDATES = 20  # per passage: each new one costs a model call
+_LONGEST_WORD = 40
+
+_HAN_OR_KATAKANA = "\u3400-\u9fff\u30a1-\u30fa\u30fc々"
+_LETTER = rf"[^\W\d_\u3040-\u30ff{_HAN_OR_KATAKANA}]"
+# Anything but a space between two words is a token too, so that no phrase spans a comma or a number.
+_TOKEN = re.compile(rf"(?P<unspaced>[{_HAN_OR_KATAKANA}]+)|(?P<word>{_LETTER}+(?:-{_LETTER}+|2e?\b)*)|\S")
+_UNSPACED_LENGTHS = (2, 4)  # most Chinese words have two characters, and most terms two words
+_WHOLE_RUN = {"zh": 6, "ja": 12}  # up to this length, a run of characters is one term
+
+
+@cache
+def _stop_words(language: str) -> frozenset[str]:
+    lists = tomllib.loads(Path(__file__).with_name("stop-words.toml").read_text(encoding="utf-8"))
+    return frozenset(lists.get(language, "").split() + lists["en"].split())
+
+
+@cache
+def _cuts(language: str) -> re.Pattern[str]:
+    return re.compile("|".join(sorted(_stop_words(language), key=len, reverse=True)))
+
+
+def _phrases(text: str, language: str) -> Iterator[str]:
+    """Content words, and pairs of them that stand side by side."""
+    words: list[str | None] = []
+    for token in _TOKEN.finditer(text.lower()):
+        word = token["word"] or ""
+        words.append(word if 3 <= len(word) <= _LONGEST_WORD and word not in _stop_words(language) else None)
+        if token["unspaced"]:
+            yield from _unspaced_phrases(token[0], language)
+    yield from filter(None, words)
+    yield from (f"{first} {second}" for first, second in pairwise(words) if first and second)
+
+
+def _unspaced_phrases(text: str, language: str) -> Iterator[str]:
+    for run in _cuts(language).split(text):
+        if len(run) > _WHOLE_RUN.get(language, _WHOLE_RUN["zh"]):
+            yield from (run[i : i + n] for n in _UNSPACED_LENGTHS for i in range(len(run) - n + 1))
+        elif len(run) > 1:
+            yield run
+
+
+def candidates(passages: Sequence[tuple[str, str]]) -> list[list[str]]:
+    """The most telling phrases of each (text, language), by TF-IDF.
+
+    Phrases that another passage has too come first: they are terms, not chance neighbours, and are embedded only once.
+    """
+    counts = [Counter(_phrases(text, language)) for text, language in passages]
+    spread = Counter(phrase for count in counts for phrase in count)
+
+    def best(count: Counter[str]) -> list[str]:
+        def worth(phrase: str) -> tuple[bool, float]:
+            return spread[phrase] > 1, count[phrase] * log(1 + len(counts) / spread[phrase])
+
+        return sorted(count, key=worth, reverse=True)[:MOST_CANDIDATES]
+
+    return [best(count) for count in counts]
+
+
+def key_phrases(phrases: NDArray[np.float32], passage: NDArray[np.float32]) -> list[int]:
+    """The rows of `phrases` that are nearest to `passage` and least like each other. All are unit vectors."""
+    relevance, likeness = phrases @ passage, phrases @ phrases.T
+    chosen = [int(relevance.argmax())]
+    while len(chosen) < min(KEY_PHRASES, len(phrases)):
+        margin = (1 - DIVERSITY) * relevance - DIVERSITY * likeness[chosen].max(axis=0)
+        margin[chosen] = -np.inf
+        chosen.append(int(margin.argmax()))
+    return chosen
