@@ -1,0 +1,1 @@
+"""Train, export and score the model. docs/training.md describes the steps."""

@@ -1,0 +1,104 @@
+"""Copies of rows that teach what the sets do not: names do not matter, and a sentence can hold several things."""
+
+import random
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from training import names
+from training.labels import claim, none_of
+from training.rows import Row
+
+_JOINERS = {"en": " and ", "de": " und ", "fr": " et ", "es": " y ", "it": " e ", "nl": " en ", "no": " og "}
+_JOINERS |= {"sv": " och ", "da": " og ", "ja": "、", "zh": "，"}
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-ZÄÖÜÉ])|(?<=。)")
+SHORT = 160  # characters: two such rows still make a believable sentence
+
+
+def augment(rows: Sequence[Row], *, seed: int) -> list[Row]:
+    rng = random.Random(seed)
+    dev = [row for row in rows if row.split == "dev"]
+    rest = [row for row in rows if row.split != "dev"]
+    rest += [*_joined_claims(rest, rng), *_joined_others(rest, rng), *_parts(rest, rng)]
+    return dev + with_twins(rest, rng)
+
+
+def with_twins(rows: Sequence[Row], rng: random.Random) -> list[Row]:
+    """Pair each row that names a company with a renamed twin, and give names to rows that only say "we"."""
+    common = names.common_words(row.text for row in rows)
+    result = []
+    for row in rows:
+        if frame := names.without_name(row.text, row.lang, common):
+            asked = row.asked or frame.replace(names.SLOT, names.NEUTRAL)
+            result.append(replace(row, asked=asked, twin=_renamed(frame, rng)))
+        else:
+            result.append(row)
+            frame, asked = names.without_speaker(row.text), row.question
+        if frame and (row.split == "train" or rng.random() < 0.15):
+            text, twin = _renamed(frame, rng), _renamed(frame, rng)
+            result.append(replace(row, text=text, twin=twin, asked=asked, repeat=1, variants=0))
+    return result
+
+
+def _renamed(frame: str, rng: random.Random) -> str:
+    return frame.replace(names.SLOT, names.any_name(rng))
+
+
+def _join(first: Row, second: Row, rng: random.Random) -> str:
+    if rng.random() < 0.4:
+        return f"{first.text.rstrip('.。')}. {second.text}"
+    return (
+        first.text.rstrip(".。!") + rng.choice([_JOINERS[first.lang], ", "]) + second.text[0].lower() + second.text[1:]
+    )
+
+
+def _is_claim(row: Row) -> bool:
+    return row.labels.get("claim", (0, 0))[0] == 1
+
+
+def _joined_claims(rows: Sequence[Row], rng: random.Random) -> Iterator[Row]:
+    """Two claims in one sentence have the kinds of both, and a claim stays one beside plain shop copy."""
+    claims, plain = defaultdict(list), defaultdict(list)
+    for row in rows:
+        if len(row.text) < SHORT and "kinds" in row.labels:
+            if _is_claim(row):
+                claims[row.lang].append(row)
+            elif row.source.startswith("written/consumer"):
+                plain[row.lang].append(row)
+    for lang, group in claims.items():
+        for first in group:
+            for copy, second in enumerate(rng.choices(group, k=4) + rng.choices(plain[lang] or group, k=2)):
+                kinds = {k: v for row in (first, second) for k, v in row.labels.items() if k.startswith("kinds:")}
+                text = _join(*rng.sample([first, second], 2), rng)
+                labels = claim(True) | none_of("kinds", weight=1.0) | kinds
+                taught = copy == 0 or (copy == 4 and rng.random() < 0.3)  # the rest are left for teachers to label
+                yield Row(text, lang, "joined", "train", labels) if taught else Row(text, lang, "joined")
+
+
+def _joined_others(rows: Sequence[Row], rng: random.Random) -> Iterator[Row]:
+    """Pairs from one small set, for the teachers to label."""
+    groups = defaultdict(list)
+    for row in rows:
+        if row.variants and len(row.text) < 2 * SHORT:
+            groups[row.source, row.lang].append(row)
+    for group in groups.values():
+        for row in group:
+            for other in rng.choices(group, k=row.variants // 6):
+                yield Row(_join(row, other, rng), row.lang, "joined")
+
+
+def _parts(rows: Sequence[Row], rng: random.Random) -> Iterator[Row]:
+    """The product reads sentences and fragments, while several sets label paragraphs."""
+    seen = {row.text for row in rows}
+    for row in (row for row in rows if row.variants):
+        parts = _SENTENCE_END.split(row.text)
+        words = row.text.split()
+        for _ in range(row.variants // 6 if len(words) > 7 else 0):
+            length = rng.randint(len(words) // 2, len(words) - 2)
+            start = rng.randint(0, len(words) - length)
+            parts.append(" ".join(words[start : start + length]))
+        for part in parts:
+            if len(part) > 15 and part not in seen:
+                seen.add(part)
+                yield Row(part, row.lang, "part")

@@ -1,0 +1,47 @@
+"""The `calibrate` step: on the dev rows, fit each head's temperature and threshold."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor
+
+from training.fitting import Corpus, predict
+from training.heads import EXCLUSIVE, SPANS
+from training.labels import TAGS
+from training.losses import as_tensors, loss_of, probabilities
+from training.rows import Row
+from training.student import Student
+
+SCALES = [step / 20 for step in range(10, 31)]
+THRESHOLDS = [step / 20 for step in range(6, 15)]
+# Dev sets are small, so a threshold must earn this much F1 for each 0.1 that it lies from 0.5.
+CAUTION = 0.004
+
+
+@torch.no_grad()
+def calibrate(student: Student, rows: Sequence[Row]) -> None:
+    """The temperatures go into the last layer, so the exported logits need no further treatment."""
+    dev = [row for row in rows if row.split == "dev"]
+    logits = predict(student, Corpus(student.tokenizer, [row.text for row in dev]))[0]
+    targets, all_weights = as_tensors([row.labels for row in dev])
+    for head, span in SPANS.items():
+        weights = torch.zeros_like(all_weights)
+        weights[:, span] = all_weights[:, span]
+        if not weights.any():
+            continue
+        scale = min(SCALES, key=lambda scale: loss_of(logits * scale, targets, weights).item())
+        student.logits.weight[span] *= scale
+        student.logits.bias[span] *= scale
+        if head not in EXCLUSIVE:
+            # A tag's dev rows are mostly on its topic and pages mostly are not, so dev cannot speak for a lower bar.
+            allowed = [threshold for threshold in THRESHOLDS if threshold >= 0.5 or head not in TAGS]
+            student.thresholds[head] = _best(allowed, probabilities(logits * scale), targets, weights)
+        print(f"{head}: temperature {1 / scale:.2f}, threshold {student.thresholds[head]}")
+
+
+def f1_of(said: Tensor, targets: Tensor, weights: Tensor) -> float:
+    return float(2 * (said * targets * weights).sum() / ((said + targets) * weights).sum().clamp(min=1e-9))
+
+
+def _best(thresholds: Sequence[float], p: Tensor, targets: Tensor, weights: Tensor) -> float:
+    return max(thresholds, key=lambda t: f1_of(p >= t, targets, weights) - 10 * CAUTION * abs(t - 0.5))

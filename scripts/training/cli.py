@@ -1,0 +1,190 @@
+"""The steps of `scripts/train`. Each writes one file into the work folder, and is skipped if that is there."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+import torch
+
+from training import augment, base, calibrate, compare, distil, export, fine_tune, rows, teach, vary
+from training.files import OWN_DATA, PROJECT, SHIPPED, TrainingError
+from training.fitting import Corpus, Schedule, predict
+from training.student import load_student, save_student
+
+FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+NEW_FOLDER = click.Path(file_okay=False, path_type=Path)
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+work_option = click.option(
+    "--work", type=NEW_FOLDER, default=PROJECT / "work", help="Where the steps keep their files."
+)
+seed_option = click.option("--seed", default=0)
+name_option = click.option("--name", default="student", help="The student's name in the work folder.")
+own_option = click.option("--own", type=FOLDER, default=OWN_DATA, help="The project's own rows.")
+out_option = click.option("--out", type=NEW_FOLDER, required=True, help="The model folder to write.")
+
+
+def schedule_options(*, epochs: int, tokens: int, rate: float) -> Decorator:
+    options = [
+        click.option("--epochs", default=epochs),
+        click.option("--tokens", default=tokens, help="Tokens in a batch."),
+        click.option("--rate", default=rate, help="Peak learning rate."),
+    ]
+    return lambda command: options[0](options[1](options[2](seed_option(command))))
+
+
+class Steps(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (TrainingError, OSError, UnicodeError) as error:
+            raise click.ClickException(str(error)) from error
+
+
+@click.group(cls=Steps, context_settings={"show_default": True})
+def main() -> None:
+    """Train the model. The steps, in order: rows, vary, base, teach, distil, compare, calibrate, export."""
+
+
+def unless_done(path: Path) -> Path:
+    if path.exists():
+        click.echo(f"{path} is already made; delete it to make it again")
+        raise click.exceptions.Exit
+    return path
+
+
+def all_rows(work: Path) -> list[rows.Row]:
+    return [row for path in [work / "rows.jsonl", *work.glob("variants.jsonl")] for row in rows.load_rows(path)]
+
+
+@main.command("rows")
+@click.option("--data", type=FOLDER, required=True, help="The public sets.")
+@click.option("--commercial", is_flag=True, help="Leave out sets whose licence does not allow commercial use.")
+@own_option
+@seed_option
+@work_option
+def rows_step(data: Path, commercial: bool, own: Path, seed: int, work: Path) -> None:
+    """Map the sets onto the heads, and add joined, cropped and renamed copies."""
+    path = unless_done(work / "rows.jsonl")
+    gathered = augment.augment(rows.gather([own, data], commercial=commercial, seed=seed), seed=seed)
+    rows.save_rows(path, gathered)
+    click.echo(", ".join(f"{sum(r.split == split for r in gathered)} {split}" for split in ("train", "dev", "pool")))
+
+
+@main.command("vary")
+@click.option("--base", "name", default="FacebookAI/xlm-roberta-large", help="A masked language model.")
+@seed_option
+@work_option
+def vary_step(name: str, seed: int, work: Path) -> None:
+    """Reword the small sets, for the teachers to label."""
+    path = unless_done(work / "variants.jsonl")
+    variants = vary.vary(all_rows(work), name, seed=seed)
+    rows.save_rows(path, variants)
+    click.echo(f"{len(variants)} variants")
+
+
+@main.command("base")
+@click.option("--base", "name", default="sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2")
+@seed_option
+@work_option
+def base_step(name: str, seed: int, work: Path) -> None:
+    """Fetch the student's base model and cut its vocabulary to the rows."""
+    path = unless_done(work / "base.pt")
+    torch.manual_seed(seed)
+    student = base.from_public(name, [row.text for row in rows.load_rows(work / "rows.jsonl") if row.split != "dev"])
+    save_student(student, path)
+    click.echo(student.shape)
+
+
+@main.command("teach")
+@click.option("--base", "name", default="FacebookAI/xlm-roberta-large", help="A RoBERTa or XLM-R model, or its folder.")
+@click.option("--english", is_flag=True, help="The model reads English only.")
+@schedule_options(epochs=3, tokens=8_192, rate=3e-5)
+@work_option
+def teach_step(name: str, english: bool, work: Path, **schedule: Any) -> None:
+    """Fine-tune one teacher and keep its answers."""
+    path = unless_done(work / "teachers" / f"{Path(name).name}-{schedule['seed']}.npz")
+    teach.teach(all_rows(work), name, path, english=english, schedule=Schedule(**schedule))
+
+
+def teachers(work: Path) -> list[Path]:
+    return sorted(path for path in work.glob("teachers/*.npz") if not path.name.startswith("draft-"))
+
+
+@main.command("distil")
+@click.option("--layers", default=4)
+@click.option("--inner", default=1536, help="Feed-forward width.")
+@click.option("--start", type=FOLDER, help="Go on from this model folder, which then sets the shape.")
+@click.option("--word-rate", default=0.0, help="Learning rate of the word embeddings.")
+@schedule_options(epochs=12, tokens=32_768, rate=5e-4)
+@name_option
+@work_option
+def distil_step(
+    layers: int, inner: int, start: Path | None, word_rate: float, name: str, work: Path, **schedule: Any
+) -> None:
+    """Train a student on the mean of every teacher in the work folder."""
+    path = unless_done(work / "students" / f"{name}.pt")
+    whole = load_student(work / "base.pt")
+    student = export.from_folder(start) if start else base.shrunk(whole, layers=layers, inner=inner)
+    distil.distil(
+        student,
+        whole,
+        all_rows(work),
+        teachers(work),
+        schedule=Schedule(**schedule),
+        word_rate=word_rate,
+        progress=path.with_suffix(".progress"),
+    )
+    save_student(student, path)
+
+
+@main.command("compare")
+@work_option
+def compare_step(work: Path) -> None:
+    """Score the teachers' mean and every student on the dev rows."""
+    dev = [row for row in rows.load_rows(work / "rows.jsonl") if row.split == "dev"]
+    texts = [row.text for row in dev]
+    logits = {"teachers": teach.answers(teachers(work), texts)[0]}
+    for path in sorted(work.glob("students/*.pt")):
+        student = load_student(path)
+        logits[path.stem] = predict(student, Corpus(student.tokenizer, texts))[0]
+    compare.compare(dev, logits)
+
+
+@main.command("calibrate")
+@name_option
+@work_option
+def calibrate_step(name: str, work: Path) -> None:
+    """Fit a student's temperatures and thresholds on the dev rows."""
+    path = unless_done(work / "calibrated" / f"{name}.pt")
+    student = load_student(work / "students" / f"{name}.pt")
+    calibrate.calibrate(student, rows.load_rows(work / "rows.jsonl"))
+    save_student(student, path)
+
+
+@main.command("export")
+@out_option
+@name_option
+@work_option
+def export_step(out: Path, name: str, work: Path) -> None:
+    """Write a calibrated student as an int8 model folder."""
+    export.export(load_student(work / "calibrated" / f"{name}.pt"), out)
+
+
+@main.command("fine-tune")
+@click.argument("corrections", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--start", type=FOLDER, default=SHIPPED, help="The model folder to start from.")
+@click.option("--anchors", default=3_000, help="Sentences on which the model is held to its present answers.")
+@out_option
+@own_option
+@schedule_options(epochs=3, tokens=2_048, rate=3e-5)
+def fine_tune_step(corrections: Path, start: Path, anchors: int, out: Path, own: Path, **schedule: Any) -> None:
+    """Teach a model the CORRECTIONS that you exported, and write it as a new model folder."""
+    if (out / "model.onnx").exists():
+        raise TrainingError(f"{out} already holds a model: name a new folder")
+    corrected, student = fine_tune.read_corrections(corrections), export.from_folder(start)
+    held = fine_tune.sample_anchors(own, anchors, seed=schedule["seed"])
+    fine_tune.fine_tune(student, corrected, held, schedule=Schedule(**schedule), progress=out / "fine-tune.progress")
+    export.export(student, out)
+    click.echo(f"Use it with --model-dir {out}")

@@ -1,0 +1,68 @@
+"""The `distil` step: teach a small student the teachers' answers, the labels and the base model's embedding."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import cosine_similarity
+
+from training.fitting import DEVICE, Corpus, Indices, Schedule, fit, mixed_precision, on_device, predict
+from training.heads import COLUMNS, SPANS
+from training.losses import as_tensors, loss_of, probabilities
+from training.rows import Row
+from training.student import Student
+from training.teach import answers, training_indices
+
+HEAT = 2.0  # softens the teachers' answers, so that the student also learns which wrong labels are near
+MEANING = 10.0  # weight of the embedding's distance from the base model's
+SAMENESS = 2.0  # weight of the gap between a row's probabilities and those of its renamed twin
+
+_HEAD_WEIGHTS = torch.ones(len(COLUMNS) + 1, device=DEVICE)
+_HEAD_WEIGHTS[SPANS["claim"]] = 4.0
+for _head in ("esg_type", "specificity", "commitment"):
+    _HEAD_WEIGHTS[SPANS[_head]] = 2.0
+
+
+def imitation_loss(logits: Tensor, embedding: Tensor, wanted: Tensor, meaning: Tensor, known: Tensor) -> Tensor:
+    """How far outputs are from the `wanted` logits, in rows where those are `known`, and from the embedding `meaning`."""
+    answered = HEAT * loss_of(logits / HEAT, probabilities(wanted / HEAT), _HEAD_WEIGHTS * known[:, None])
+    return answered + MEANING * (1 - cosine_similarity(embedding, meaning)).mean()
+
+
+def distil(
+    student: Student,
+    base: Student,
+    rows: Sequence[Row],
+    teachers: Sequence[Path],
+    *,
+    schedule: Schedule,
+    word_rate: float,
+    progress: Path,
+) -> None:
+    rows = [row for row in rows if row.split != "dev"]
+    wanted, known = answers(teachers, [row.question for row in rows])
+    targets, weights = as_tensors([row.labels for row in rows])
+    paired = np.array([bool(row.twin) for row in rows])
+    twin_of = len(rows) + np.cumsum(paired) - 1  # twins follow the rows in the corpus
+    texts = [row.text for row in rows] + [row.twin for row in rows if row.twin]
+    corpus = Corpus(student.tokenizer, texts)
+    same_pieces = student.tokenizer.get_vocab() == base.tokenizer.get_vocab()
+    meaning = predict(base, corpus if same_pieces else Corpus(base.tokenizer, texts))[1]
+
+    def batch_loss(group: Indices) -> Tensor:
+        first, others = group[paired[group]], group[~paired[group]]
+        read = np.concatenate([first, twin_of[first], others])
+        at = on_device(np.concatenate([first, first, others]))
+        with mixed_precision():
+            logits, embedding = student(*corpus.inputs(read))
+        named, renamed = probabilities(logits[: 2 * len(first)]).tensor_split(2)
+        return (
+            imitation_loss(logits, embedding, wanted[at], meaning[on_device(read)], known[at])
+            + loss_of(logits, targets[at], weights[at])
+            + SAMENESS * ((named - renamed).abs() * _HEAD_WEIGHTS).sum() / len(logits)
+        )
+
+    rates = {"words": word_rate}
+    fit(student, corpus, training_indices(rows), batch_loss, schedule=schedule, rates=rates, progress=progress)

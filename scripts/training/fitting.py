@@ -1,0 +1,136 @@
+"""The training loop that teachers, students and fine-tuning share."""
+
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+from torch import Tensor, nn
+
+from training.files import whole
+from training.heads import WINDOW
+
+DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
+PAD = 1
+WARM_UP = 0.06
+SAVE_EVERY = 300.0  # seconds of work that an interruption can cost
+READ_TOKENS = 65_536 if DEVICE == "cuda" else 2_048
+Indices = NDArray[np.int64]
+
+torch.backends.cuda.enable_cudnn_sdp(False)  # it plans anew for each batch shape, which takes longer than the batch
+
+
+@dataclass(frozen=True, slots=True)
+class Schedule:
+    epochs: int
+    tokens: int  # in a batch, padding included
+    rate: float
+    seed: int
+
+
+class Corpus:
+    """Texts, tokenised once and kept on the device."""
+
+    def __init__(self, tokenizer: Tokenizer, texts: Sequence[str]) -> None:
+        padded = np.full((len(texts), WINDOW), PAD, np.int32)
+        self.lengths = np.zeros(len(texts), np.int64)
+        for i, encoding in enumerate(tokenizer.encode_batch_fast(texts)):
+            ids = encoding.ids
+            ids = ids if len(ids) <= WINDOW else [*ids[: WINDOW - 1], ids[-1]]
+            padded[i, : len(ids)], self.lengths[i] = ids, len(ids)
+        self.ids = torch.from_numpy(padded).to(DEVICE)
+
+    def batches(self, rows: Indices, tokens: int, rng: np.random.Generator | None = None) -> list[Indices]:
+        """Group rows of like length. With `rng`, the groups differ from call to call and come in any order."""
+        lengths = self.lengths[rows]
+        rows = rows[np.argsort(lengths * (rng.uniform(0.8, 1.2, len(rows)) if rng else 1), kind="stable")]
+        # A row is charged for more than its length, lest a batch of headings outnumber one of paragraphs fortyfold.
+        numbers = np.cumsum(self.lengths[rows] + 24) // tokens
+        groups = np.split(rows, np.flatnonzero(np.diff(numbers)) + 1)
+        return [groups[i] for i in rng.permutation(len(groups))] if rng else groups
+
+    def inputs(self, group: Indices) -> tuple[Tensor, Tensor]:
+        width = -(-self.lengths[group].max() // 8) * 8  # GPU kernels are fastest on multiples of 8
+        ids = self.ids[on_device(group), :width].long()
+        return ids, ids != PAD
+
+
+def on_device(group: Indices) -> Tensor:
+    return torch.from_numpy(group).to(DEVICE, non_blocking=True)
+
+
+def mixed_precision() -> torch.autocast:
+    return torch.autocast(DEVICE, torch.bfloat16, enabled=DEVICE == "cuda")
+
+
+@torch.no_grad()
+def predict(model: nn.Module, corpus: Corpus) -> list[Tensor]:
+    """Each of the model's outputs, for every text."""
+    model.to(DEVICE).eval()
+    groups = corpus.batches(np.arange(len(corpus.lengths)), READ_TOKENS)
+    with mixed_precision():
+        outputs = [model(*corpus.inputs(group)) for group in groups]
+    order = on_device(np.argsort(np.concatenate(groups)))
+    return [torch.cat(parts)[order] for parts in zip(*outputs, strict=True)]
+
+
+def fit(
+    model: nn.Module,
+    corpus: Corpus,
+    rows: Indices,
+    batch_loss: Callable[[Indices], Tensor],
+    *,
+    schedule: Schedule,
+    rates: Mapping[str, float],
+    progress: Path,
+) -> None:
+    """Train with a linear warm-up and decay, going on from `progress` if an earlier run left it.
+
+    `rates` gives the parameters whose names start with a key their own learning rate; 0 freezes them.
+    """
+    optimiser = _optimiser(model.to(DEVICE).train(), schedule.rate, rates)
+    rng = np.random.default_rng(schedule.seed)
+    groups = [group for _ in range(schedule.epochs) for group in corpus.batches(rows, schedule.tokens, rng)]
+    first = _resume(model, optimiser, progress)
+    started = saved = time.monotonic()
+    for step in range(first, len(groups)):
+        done = (step + 0.5) / len(groups)
+        for parameters in optimiser.param_groups:
+            parameters["lr"] = parameters["peak"] * min(done / WARM_UP, (1 - done) / (1 - WARM_UP))
+        torch.manual_seed(schedule.seed * len(groups) + step)  # so that dropout is the same after an interruption
+        loss = batch_loss(groups[step])
+        loss.backward()
+        nn.utils.clip_grad_norm_(model.parameters(), 2.0)
+        optimiser.step()
+        optimiser.zero_grad()
+        if (step + 1) % max(len(groups) // 10, 1) == 0:
+            print(f"step {step + 1} of {len(groups)}, {time.monotonic() - started:.0f} s, loss {loss:.3f}", flush=True)
+        if time.monotonic() - saved >= SAVE_EVERY:
+            with whole(progress) as draft:
+                torch.save({"step": step + 1, "model": model.state_dict(), "optimiser": optimiser.state_dict()}, draft)
+            saved = time.monotonic()
+    progress.unlink(missing_ok=True)
+
+
+def _optimiser(model: nn.Module, default: float, rates: Mapping[str, float]) -> torch.optim.AdamW:
+    by_rate: dict[float, list[nn.Parameter]] = {}
+    for name, parameter in model.named_parameters():
+        rate = next((rate for prefix, rate in rates.items() if name.startswith(prefix)), default)
+        parameter.requires_grad = rate > 0
+        by_rate.setdefault(rate, []).append(parameter)
+    groups = [{"params": parameters, "peak": rate} for rate, parameters in by_rate.items() if rate]
+    return torch.optim.AdamW(groups, betas=(0.9, 0.98), eps=1e-6, fused=True)
+
+
+def _resume(model: nn.Module, optimiser: torch.optim.AdamW, progress: Path) -> int:
+    if not progress.exists():
+        return 0
+    saved = torch.load(progress, map_location=DEVICE)
+    model.load_state_dict(saved["model"])
+    optimiser.load_state_dict(saved["optimiser"])
+    print(f"going on from step {saved['step']}")
+    return int(saved["step"])

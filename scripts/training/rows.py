@@ -1,0 +1,120 @@
+"""The `rows` step: gather every set into one file of training rows."""
+
+import random
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+
+from training.files import Record, TrainingError, key_of, read_records, write_records
+from training.heads import LANGUAGES
+from training.labels import TAGS, WEAK, Labels, none_of
+from training.sources import COMMERCIAL, LABELLED, POOL, WEB, Source
+
+DEV_SHARE = 0.1
+# Web lines with none of these stems are taken as weak examples of text on which every tag stays empty.
+TOPICAL = re.compile(
+    r"""\beco|sustain|green|recycl|organic|carbon|climat|planet|environ|natur|bio|compost|plasti|renew|veg|emis|co2|co₂
+    |energ|water|waste|solar|wind|electr|elektr|pollut|forest|esg|csr|sdg|employ|worker|staff|divers|communit|health
+    |safety|govern|board|ethic|complian|rights|suppl|educat|pover|women|gender|risk|repair|second|rent|donat|social
+    |nachhalt|umwelt|klima|öko|øko|eko|mitarbeit|wasser|abfall|strom|durab|éco|énerg|déchet|salari|sosten|recicl|ricicl
+    |ambient|emplead|residu|duurza|milieu|medewerk|afval|bærekr|bæredygt|milj|hållbar|återv|medarbe|ansatt|utsl|affald
+    |[環环省炭碳源廃废員员]|エコ|サステナ|リサイクル|エネ|绿色|持続|持续|社会|安全|治理""",
+    re.IGNORECASE | re.VERBOSE,
+)
+QUIET_SHARE = 0.25  # of those lines: more would only lengthen the teachers' training
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    text: str
+    lang: str
+    source: str
+    split: str = "pool"  # or train or dev
+    labels: Labels = field(default_factory=dict)
+    repeat: int = 1
+    variants: int = 0
+    asked: str = ""  # the English of a translation, or the text less its company's name: teachers are asked this
+    twin: str = ""  # the same text with another company's name, which must get the same answer
+
+    @property
+    def question(self) -> str:
+        return self.asked or self.text
+
+
+def load_rows(path: Path) -> list[Row]:
+    if not path.exists():
+        raise TrainingError(f"{path} is missing: run the rows step first")
+    return [Row(**record) for record in read_records(path)]
+
+
+def save_rows(path: Path, rows: Sequence[Row]) -> None:
+    write_records(path, map(asdict, rows))
+
+
+def gather(folders: Sequence[Path], *, commercial: bool, seed: int) -> list[Row]:
+    """Read each set from the first of `folders` that has it. No dev text is left among the other rows."""
+    pool = [row for name, licence in POOL.items() for row in _pool(_find(name, licence, folders, commercial), name)]
+    by_key = {key_of(row.text): row for row in pool}
+    rows = [
+        row
+        for source in LABELLED
+        if (path := _find(source.path, source.licence, folders, commercial))
+        for row in _labelled(source, path, by_key)
+    ]
+    if not rows:
+        raise TrainingError(f"no labelled set was found in {' or '.join(map(str, folders))}")
+    held_out = {row.text for row in rows if row.split == "dev"}
+    labelled = {row.text for row in rows}
+    rng = random.Random(seed)
+    rows += [_quiet(row, rng) for row in by_key.values() if row.text not in labelled]
+    return [row for row in rows if row.split == "dev" or held_out.isdisjoint((row.text, row.asked))]
+
+
+def _find(name: str, licence: str, folders: Sequence[Path], commercial: bool) -> Path | None:
+    if commercial and licence not in COMMERCIAL:
+        print(f"left out (licence: {licence}): {name}")
+        return None
+    path = next((folder / name for folder in folders if (folder / name).exists()), None)
+    if path is None:
+        print(f"not found: {name}")
+    return path
+
+
+def _pool(path: Path | None, name: str) -> list[Row]:
+    records = read_records(path) if path else []
+    return [Row(r["text"], r["lang"], name, asked=r.get("en", "")) for r in records if r["lang"] in LANGUAGES]
+
+
+def _quiet(row: Row, rng: random.Random) -> Row:
+    if row.source != WEB or TOPICAL.search(row.text) or rng.random() > QUIET_SHARE:
+        return row
+    return replace(row, split="train", labels=none_of(*TAGS, "claim", "kinds", weight=3 * WEAK))
+
+
+def _splits(path: Path) -> Iterator[tuple[str, Record]]:
+    if path.is_dir():
+        for split in ("train", "dev"):
+            yield from ((split, record) for record in read_records(path / f"{split}.jsonl"))
+        return
+    for record in read_records(path):
+        key = record.get("key") or key_of(record["text"])
+        yield record.get("split", "dev" if int(key, 16) % 100 < 100 * DEV_SHARE else "train"), record
+
+
+def _labelled(source: Source, path: Path, by_key: dict[str, Row]) -> Iterator[Row]:
+    for split, record in _splits(path):
+        if pooled := by_key.get(record.get("key", "")):
+            record |= {"text": pooled.text, "lang": pooled.lang}
+        if record.get("lang") not in LANGUAGES:
+            continue
+        labels = source.label(record)
+        if split == "train" and labels:
+            labels = none_of(*source.implies_no) | labels
+        row = Row(record["text"], record["lang"], source.path, split, labels, source.repeat, source.variants)
+        if split == "train" and not labels:
+            yield replace(row, split="pool", repeat=1)
+        elif labels:
+            yield row
+        if split == "train" and labels and (english := record.get("text_en")):
+            yield replace(row, text=english, lang="en")

@@ -1,0 +1,79 @@
+"""The `teach` step: fine-tune a large model on every head, and keep its answer to every row."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from transformers import AutoModel
+
+from training.files import TrainingError, key_of, whole
+from training.fitting import DEVICE, Corpus, Indices, Schedule, fit, mixed_precision, on_device, predict
+from training.heads import COLUMNS
+from training.losses import as_tensors, loss_of
+from training.rows import Row
+from training.student import masked_mean
+from training.vocabulary import base_tokenizer
+
+# The word embeddings stay as they are, which keeps languages with few labelled rows aligned with English.
+RATES = {"encoder.embeddings.word_embeddings": 0.0, "heads": 1e-3}
+
+
+class Teacher(nn.Module):
+    def __init__(self, base: str) -> None:
+        super().__init__()
+        self.encoder = AutoModel.from_pretrained(base, add_pooling_layer=False, dtype=torch.float32)
+        width = self.encoder.config.hidden_size
+        self.heads = nn.Sequential(nn.Linear(width, width), nn.GELU(), nn.Dropout(0.1), nn.Linear(width, len(COLUMNS)))
+        nn.init.constant_(self.heads[-1].bias, -3.0)  # most labels are rare
+
+    def forward(self, ids: Tensor, mask: Tensor) -> tuple[Tensor]:
+        return (self.heads(masked_mean(self.encoder(ids, mask)[0], mask)).float(),)
+
+
+def training_indices(rows: Sequence[Row]) -> Indices:
+    return np.repeat(np.arange(len(rows)), [row.repeat for row in rows])
+
+
+def teach(rows: Sequence[Row], base: str, path: Path, *, english: bool, schedule: Schedule) -> None:
+    torch.manual_seed(schedule.seed)
+    teacher, tokenizer = Teacher(base), base_tokenizer(base)
+    rows = [row for row in rows if row.lang == "en" or not english]
+    taught = [row for row in rows if row.split == "train"]
+    corpus = Corpus(tokenizer, [row.text for row in taught])
+    targets, weights = as_tensors([row.labels for row in taught])
+
+    def batch_loss(group: Indices) -> Tensor:
+        with mixed_precision():
+            (logits,) = teacher(*corpus.inputs(group))
+        at = on_device(group)
+        return loss_of(logits, targets[at], weights[at])
+
+    progress = path.with_suffix(".progress")
+    fit(teacher, corpus, training_indices(taught), batch_loss, schedule=schedule, rates=RATES, progress=progress)
+    questions = list(dict.fromkeys(row.question for row in rows))
+    (logits,) = predict(teacher, Corpus(tokenizer, questions))
+    with whole(path) as draft:
+        np.savez(draft, keys=_keys(questions), logits=logits.half().cpu().numpy())
+
+
+def _keys(texts: Sequence[str]) -> np.ndarray:
+    return np.array([int(key_of(text), 16) for text in texts], np.uint64)
+
+
+def answers(paths: Sequence[Path], texts: Sequence[str]) -> tuple[Tensor, Tensor]:
+    """The mean logits of the teachers that read each text, and whether any did."""
+    if not paths:
+        raise TrainingError("there are no teachers' answers: run the teach step first")
+    wanted = _keys(texts)
+    total, votes = np.zeros((len(texts), len(COLUMNS)), np.float32), np.zeros((len(texts), 1), np.float32)
+    for path in paths:
+        with np.load(path) as saved:
+            keys, logits = saved["keys"], saved["logits"]
+        order = keys.argsort()
+        at = order[np.searchsorted(keys, wanted, sorter=order) % len(keys)]
+        found = (keys[at] == wanted)[:, None]
+        total += logits[at] * found
+        votes += found
+    return torch.from_numpy(total / votes.clip(1)).to(DEVICE), torch.from_numpy(votes[:, 0] > 0).to(DEVICE)
