@@ -1,16 +1,16 @@
 """Key phrases: candidates from the text, then the choice among them by maximal marginal relevance."""
 
 import re
-import tomllib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import pairwise
 from math import log
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+
+from greenlens.judge.stop_words import stop_words
 
 KEY_PHRASES = 10  # this and the next are SDGDetector's
 DIVERSITY = 0.3
@@ -26,14 +26,8 @@ _WHOLE_RUN = {"zh": 6, "ja": 12}  # up to this length, a run of characters is on
 
 
 @cache
-def _stop_words(language: str) -> frozenset[str]:
-    lists = tomllib.loads(Path(__file__).with_name("stop-words.toml").read_text(encoding="utf-8"))
-    return frozenset(lists.get(language, "").split() + lists["en"].split())
-
-
-@cache
 def _cuts(language: str) -> re.Pattern[str]:
-    return re.compile("|".join(sorted(_stop_words(language), key=len, reverse=True)))
+    return re.compile("|".join(sorted(stop_words(language), key=len, reverse=True)))
 
 
 def _phrases(text: str, language: str) -> Iterator[str]:
@@ -41,7 +35,7 @@ def _phrases(text: str, language: str) -> Iterator[str]:
     words: list[str | None] = []
     for token in _TOKEN.finditer(text.lower()):
         word = token["word"] or ""
-        words.append(word if 3 <= len(word) <= _LONGEST_WORD and word not in _stop_words(language) else None)
+        words.append(word if 3 <= len(word) <= _LONGEST_WORD and word not in stop_words(language) else None)
         if token["unspaced"]:
             yield from _unspaced_phrases(token[0], language)
     yield from filter(None, words)

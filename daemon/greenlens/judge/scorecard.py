@@ -14,39 +14,51 @@ from greenlens.records.blocks import Unread
 from greenlens.records.report import Sentence
 from greenlens.records.scorecard import Goal, Impact, Indexes, Ratio, Scorecard, Shade, Shades, Stretch, Topic
 
-FEW_SENTENCES = 10
-FEW_FOR_RATE = 100
+FEW_SENTENCES = 10  # below this, one sentence moves a share by more than ten points
+FEW_FOR_RATE = 50
 MAX_STRETCHES = 60
-ESG_REPORT_PERCENT = 15
+# Measured: sustainability reports have 49% and more, product pages up to 11%, a meeting's invitation 1%.
+ESG_PERCENT = 15
+ESG_CHAPTER = 100  # so many sentences are worth scoring even inside a long annual report
+SHADE_PERCENT = 75  # the middle shade would call an oil company green, as reports dwell on their greenest activities
+
+_CLIMATE_GOALS = frozenset((7, 13))
+_CLIMATE_RISKS = frozenset(("climate-risks", "greenhouse-gas-emissions", "energy-efficiency-and-renewables"))
+_SHADE_RULE = (
+    f"The overall shade is the greenest that {SHADE_PERCENT}% of the sentences on an activity reach. It is a model's "
+    "estimate of what the text describes, not a rating of the company, and not one by CICERO or S&P."
+)
 
 
 def score(sentences: Sequence[Sentence], *, title: str, page_count: int | None, unread: Iterable[Unread]) -> Scorecard:
     """Work out every figure but the SDG index, in time linear in the sentences."""
     read = [sentence for sentence in sentences if not sentence.unread]
-    esg = [sentence for sentence in read if sentence.labels.esg_type]
-    share = _ratio([s for s in esg if s.labels.esg_type != ("governance",)], len(read), needed=FEW_SENTENCES)
-    commitments = [s for s in esg if s.labels.commitment and "environmental" in s.labels.esg_type]
+    share = _ratio(list(filter(_is_environmental_or_social, read)), len(read), needed=FEW_SENTENCES)
+    mainly_esg = bool(read) and 100 * len(share.hits) >= ESG_PERCENT * len(read)
+    is_esg = mainly_esg or len(share.hits) >= ESG_CHAPTER
+    typed = [sentence for sentence in read if sentence.labels.esg_type]
+    # Outside an ESG report, boards and ballots are routine: they are no risk class and no goal.
+    telling = (
+        read if is_esg else [s for s in typed if _is_environmental_or_social(s) or s.labels.sentiment == "negative"]
+    )
+    commitments = list(filter(_is_climate_commitment, read))
     card = Scorecard(
-        identity=guess_identity(sentences, title=title),
+        identity=guess_identity(sentences, title=title, paged=bool(page_count)),
         sentences_read=len(read),
         esg_share=share,
-        is_esg=(share.value or 0) >= ESG_REPORT_PERCENT,
+        notice=None if mainly_esg else _notice(share, is_esg=is_esg),
+        is_esg=is_esg,
         unit="page" if page_count else "sentence",
         stretches=_stretches(sentences, page_count, unread),
-        types=tuple(_topics(esg, lambda s: s.labels.esg_type, TYPES)),
-        impact=_impact(esg),
-        shades=_shades(read),
-        goals=_goals(read),
-        risks=tuple(
-            sorted(
-                (t for t in _topics(esg, lambda s: s.labels.risks, risk_classes()) if t.indexes),
-                key=lambda t: -len(t.indexes),
-            )
-        ),
+        types=tuple(_topics(typed, lambda s: s.labels.esg_type, TYPES)),
+        impact=_impact(typed),
+        shades=_shades(telling),
+        goals=_goals(telling),
+        risks=_risks(telling),
         cheap_talk=_ratio([s for s in commitments if not s.labels.specificity], len(commitments), needed=FEW_SENTENCES),
         specific_commitments=_indexes(s for s in commitments if s.labels.specificity),
     )
-    return with_claims(card, read)
+    return with_claims(card if is_esg else _without_overall_values(card), read)
 
 
 def with_claims(card: Scorecard, sentences: Iterable[Sentence]) -> Scorecard:
@@ -72,6 +84,39 @@ def with_claims(card: Scorecard, sentences: Iterable[Sentence]) -> Scorecard:
         for number, stretch in enumerate(card.stretches)
     )
     return replace(card, claim_rate=rate, stretches=stretches)
+
+
+def _is_environmental_or_social(sentence: Sentence) -> bool:
+    return sentence.labels.esg_type not in ((), ("governance",))
+
+
+def _is_climate_commitment(sentence: Sentence) -> bool:
+    """A heading or a table cell is too short to be specific, and would count as cheap talk for that alone."""
+    labels = sentence.labels
+    if not labels.commitment or "environmental" not in labels.esg_type or sentence.kind in ("heading", "cell"):
+        return False
+    return bool(_CLIMATE_GOALS.intersection(labels.sdg) or _CLIMATE_RISKS.intersection(labels.risks))
+
+
+def _notice(share: Ratio, *, is_esg: bool) -> str:
+    if not share.out_of:
+        return "No text was read, so there is nothing to score."
+    part = f"{len(share.hits):,} of {share.out_of:,}"
+    if is_esg:
+        return f"Only a part is on environmental or social matters ({part} sentences). The rest lowers the claim rate."
+    return (
+        "This does not read as an ESG report, so it gets no overall ESG figures. "
+        f"Sentences on environmental or social matters: {part}."
+    )
+
+
+def _without_overall_values(card: Scorecard) -> Scorecard:
+    return replace(
+        card,
+        impact=replace(card.impact, opportunity_share=replace(card.impact.opportunity_share, value=None)),
+        shades=replace(card.shades, overall=None),
+        cheap_talk=replace(card.cheap_talk, value=None),
+    )
 
 
 def _indexes(sentences: Iterable[Sentence]) -> Indexes:
@@ -110,6 +155,11 @@ def _topics(
     ]
 
 
+def _risks(sentences: Iterable[Sentence]) -> tuple[Topic, ...]:
+    topics = _topics((s for s in sentences if s.labels.esg_type), lambda s: s.labels.risks, risk_classes())
+    return tuple(sorted((topic for topic in topics if topic.indexes), key=lambda topic: -len(topic.indexes)))
+
+
 def _impact(sentences: Sequence[Sentence]) -> Impact:
     opportunities = [sentence for sentence in sentences if sentence.labels.impact == "opportunity"]
     risks = [sentence for sentence in sentences if sentence.labels.impact == "risk"]
@@ -122,8 +172,8 @@ def _shades(sentences: Sequence[Sentence]) -> Shades:
         Shade(slug, name, _indexes(s for s in sentences if s.labels.shade == slug)) for slug, name in SHADES.items()
     )
     ordered = [shade.slug for shade in mix for _ in shade.indexes]
-    overall = ordered[len(ordered) // 2] if len(ordered) >= FEW_SENTENCES else None
-    return Shades(mix, overall, FEW_SENTENCES, "The middle shade of the sentences that describe an activity.")
+    overall = ordered[ceil(len(ordered) * SHADE_PERCENT / 100) - 1] if len(ordered) >= FEW_SENTENCES else None
+    return Shades(mix, overall, FEW_SENTENCES, _SHADE_RULE)
 
 
 def _goals(sentences: Iterable[Sentence]) -> tuple[Goal, ...]:

@@ -51,7 +51,8 @@ def sdg_index(
     else:
         rule = (
             f"A goal's index is the mean of its {top:,} strongest passages out of {len(scored):,} (the top "
-            f"{TOP_PERCENT}%, at least {FEW_PASSAGES}). It shows what the text speaks of, not progress on a goal."
+            f"{TOP_PERCENT}%, at least {FEW_PASSAGES}). It shows what the text speaks of, not progress on a goal. "
+            "Key phrases alone give any text about 10."
         )
     return SdgIndex(tuple(_goal_index(goal, scored, top) for goal in GOALS), len(scored), rule)
 
