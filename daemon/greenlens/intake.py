@@ -9,10 +9,11 @@ from msgspec.structs import replace
 from greenlens.errors import GreenlensError
 from greenlens.infer.encoder import Encoder
 from greenlens.judge import RULES_VERSION
-from greenlens.pipeline import Analysed, Analysis, content_hash, file_origin, new_id, now
+from greenlens.pipeline import Analysed, Analysis, content_hash, file_origin, now
 from greenlens.read import read
 from greenlens.records.blocks import Source
 from greenlens.records.claims import Region
+from greenlens.records.report import Report
 from greenlens.store import Store
 
 
@@ -24,13 +25,12 @@ class Upload(Struct, frozen=True):
     password: str | None = None
 
 
-def recall(upload: Upload, store: Store, encoder: Encoder) -> Analysed | None:
-    """A new check of a PDF that history holds, scored as it would be now."""
-    with suppress(GreenlensError):  # a history that cannot be read must not stop the reading
-        digest = content_hash(upload.data)
-        if known := store.known_pdf(digest, model=encoder.model.version, rules=RULES_VERSION, region=upload.region):
-            report = replace(known, id=new_id(), read_at=now(), url=upload.url)
-            return Analysed(report, encoder.embed([sentence.text for sentence in report.sentences]))
+def recall(upload: Upload, store: Store, *, model: str, id: str) -> Report | None:
+    """If history holds this PDF, scored as it would be now, record a new check of it under `id`."""
+    with suppress(GreenlensError):  # a history that cannot be used must not stop the reading
+        if known := store.known_pdf(content_hash(upload.data), model=model, rules=RULES_VERSION, region=upload.region):
+            report = replace(known, id=id, read_at=now(), url=upload.url)
+            return report if store.see_again(report) else None
     return None
 
 

@@ -215,7 +215,7 @@ def _unread_languages(sentences: Sequence[Sentence]) -> Iterator[Unread]:
             by_language[sentence.language].append(sentence)
     for code, found in by_language.items():
         count = "1 sentence" if len(found) == 1 else f"{len(found):,} sentences"
-        message = f"Not read: {count} in {language.name_of(code)}, which the model does not cover."
+        message = f"The model does not cover {language.name_of(code)}: {count} could not be checked."
         yield Unread("language", message, tuple(each.page for each in found if each.page))
 
 

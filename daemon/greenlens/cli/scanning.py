@@ -21,7 +21,7 @@ from greenlens.infer.model import Model
 from greenlens.intake import Upload
 from greenlens.normalise import well_formed
 from greenlens.paths import data_home
-from greenlens.pipeline import Analysed, analyse_source
+from greenlens.pipeline import Analysed, analyse_source, new_id
 from greenlens.read import load
 from greenlens.records.claims import Region
 from greenlens.records.report import Report
@@ -126,11 +126,11 @@ class _Scan:
         return Upload(load(path), name, url, self._settings.region, self._settings.password)
 
     def _check(self, target: str, upload: Upload) -> tuple[Report, Upload]:
-        analysed = intake.recall(upload, self._store, self._encoder) if self._store else None
-        protected = False
+        model = self._encoder.model.version
+        if self._store and (known := intake.recall(upload, self._store, model=model, id=new_id())):
+            return self._store.reviewed(known), upload
         try:
-            if not analysed:
-                analysed, protected = self._analyse(upload)
+            analysed, protected = self._analyse(upload)
         except GreenlensError as error:
             if error.code not in ("password-needed", "password-wrong") or not sys.stdin.isatty():
                 raise

@@ -34,7 +34,7 @@ def print_report(report: Report, *, every_claim: bool) -> None:
     click.echo()
     _print_scores(report)
     for part in report.unread:
-        _echo(f"{part.message}{f' (pages {_ranges(part.pages)})' if part.pages else ''}", colour="yellow")
+        _echo(f"Not read. {part.message}{f' (pages {_ranges(part.pages)})' if part.pages else ''}", colour="yellow")
     click.echo()
 
 

@@ -9,79 +9,25 @@ from urllib.parse import urljoin
 
 import turbohtml
 from msgspec import Struct
-from turbohtml import Element, Text
+from turbohtml import Document, Element, Text
 from turbohtml.cssom import computed_style
 
 from greenlens.errors import GreenlensError
 from greenlens.normalise import normalise
-from greenlens.read.web import web_blocks
+from greenlens.read.web import MENUS, web_blocks
 from greenlens.records.blocks import LINE_BREAK, Block, RawBlock, Run, Tucked
 
-_SKIPPED = frozenset(
-    [
-        "head",
-        "script",
-        "style",
-        "noscript",
-        "template",
-        "textarea",
-        "select",
-        "input",
-        "datalist",
-        "svg",
-        "math",
-        "canvas",
-        "object",
-        "video",
-        "audio",
-        "iframe",
-        "rt",
-        "rp",
-        "title",
-    ]
-)
-_INLINE = frozenset(
-    [
-        "a",
-        "abbr",
-        "acronym",
-        "b",
-        "bdi",
-        "bdo",
-        "big",
-        "cite",
-        "code",
-        "data",
-        "del",
-        "dfn",
-        "em",
-        "font",
-        "i",
-        "ins",
-        "kbd",
-        "label",
-        "mark",
-        "nobr",
-        "picture",
-        "q",
-        "ruby",
-        "s",
-        "samp",
-        "slot",
-        "small",
-        "span",
-        "strike",
-        "strong",
-        "sub",
-        "sup",
-        "time",
-        "tt",
-        "u",
-        "var",
-        "wbr",
-    ]
-)
+_SKIPPED = frozenset({
+    "head", "title", "script", "style", "noscript", "template", "textarea", "select", "input", "datalist", "svg",
+    "math", "canvas", "object", "video", "audio", "iframe", "rt", "rp",
+})  # fmt: skip
+_INLINE = frozenset({
+    "a", "abbr", "acronym", "b", "bdi", "bdo", "big", "cite", "code", "data", "del", "dfn", "em", "font", "i", "ins",
+    "kbd", "label", "mark", "nobr", "picture", "q", "ruby", "s", "samp", "slot", "small", "span", "strike", "strong",
+    "sub", "sup", "time", "tt", "u", "var", "wbr",
+})  # fmt: skip
 _OWN_LINE = ("block", "flex", "grid", "list-item", "table")
+_LAYOUT = re.compile("display|visibility", re.IGNORECASE)
 _FOLDS = re.compile(r"accordi[oa]n|collaps|tab-?pan|tabs?[-_]{1,2}content", re.IGNORECASE)
 
 
@@ -106,8 +52,7 @@ class _Place(Struct, frozen=True):
 def read_html(data: bytes, *, url: str | None = None, encoding: str | None = None) -> Page:
     document = turbohtml.parse(data, encoding=encoding, scripting=True, positions=False, detect_encoding=True)
     root, body, title = (document.select_one(name) for name in ("html", "body", "title"))
-    controlled = {name for e in document.select("[aria-controls]") for name in (e.attr("aria-controls") or "").split()}
-    blocks = web_blocks(_Walker(url, controlled).walk(body)) if body else []
+    blocks = web_blocks(_Walker(document, url).walk(body)) if body else []
     return Page(normalise(title.text) if title else "", root.attr("lang") if root else None, blocks)
 
 
@@ -120,9 +65,11 @@ def read_archive(data: bytes) -> Page:
 
 
 class _Walker:
-    def __init__(self, url: str | None, controlled: set[str]) -> None:
-        self._url = url or ""
-        self._controlled = controlled
+    def __init__(self, document: Document, url: str | None) -> None:
+        self._url = url if url and url.startswith("http") else None
+        controls = document.select("[aria-controls]")
+        self._controlled = {name for each in controls for name in (each.attr("aria-controls") or "").split()}
+        self._has_layout_rules = any(_LAYOUT.search(sheet.text) for sheet in document.select("style"))
         self._blocks: list[RawBlock] = []
         self._runs: list[Run] = []
 
@@ -137,6 +84,8 @@ class _Walker:
                 if is_block:
                     self._flush(place)
             elif isinstance(node, Text):
+                if not self._runs and node.text.isspace():
+                    continue
                 text = node.text.replace("\n", LINE_BREAK) if "pre" in place.within else node.text
                 self._runs.append(Run(text, place.sup, place.link))
             elif isinstance(node, Element) and (entered := self._enter(node, place, number)):
@@ -145,18 +94,14 @@ class _Walker:
 
     def _enter(self, element: Element, outer: _Place, number: int | None) -> tuple[_Place, bool] | None:
         """The element's place and whether it is a block, or None if nothing inside it is read."""
-        tag = element.tag
+        tag, role = element.tag, (element.attr("role") or "").split()[:1]
         if tag in _SKIPPED or element.attr("contenteditable") not in (None, "false"):
             return None
-        style = computed_style(element)
-        tucked = outer.tucked
-        unopened = tag == "dialog" and element.attr("open") is None
-        if (
-            style["display"] == "none"
-            or style["visibility"] == "hidden"
-            or element.attr("hidden") is not None
-            or unopened
-        ):
+        if tag in MENUS or not MENUS.isdisjoint(role):  # `web` would drop it, and it is often most of the markup
+            self._flush(outer)
+            return None
+        display, tucked = self._display(element), outer.tucked
+        if display == "none":
             if not self._can_be_opened(element):
                 return None
             tucked = "collapsed"
@@ -167,11 +112,11 @@ class _Walker:
         if tag == "br":
             self._runs.append(Run(LINE_BREAK))
             return None
-        within = outer.within | {tag, *(element.attr("role") or "").split()[:1]}
+        within = outer.within | {tag, *role}
         if tag == "img":
             self._emit((Run(element.attr("alt") or ""),), _Place(tag, within, tucked="alt"))
             return None
-        is_block = (tag not in _INLINE and "-" not in tag) or style["display"] in _OWN_LINE or tucked != outer.tucked
+        is_block = (tag not in _INLINE and "-" not in tag) or display in _OWN_LINE or tucked != outer.tucked
         if is_block:
             self._flush(outer)
         href = element.attr("href") if tag == "a" else None
@@ -186,6 +131,14 @@ class _Walker:
         )
         return place, is_block
 
+    def _display(self, element: Element) -> str:
+        if element.attr("hidden") is not None or (element.tag == "dialog" and element.attr("open") is None):
+            return "none"
+        if not self._has_layout_rules and not element.attr("style"):
+            return ""
+        style = computed_style(element)
+        return "none" if style["visibility"] == "hidden" else style["display"]
+
     def _can_be_opened(self, element: Element) -> bool:
         control = next((node for node in element.previous_siblings if isinstance(node, Element)), None)
         return (
@@ -198,12 +151,13 @@ class _Walker:
 
     def _resolve(self, href: str) -> str:
         with suppress(ValueError):
-            return href if href.startswith(("#", "http")) else urljoin(self._url, href)
+            return urljoin(self._url, href) if self._url and not href.startswith(("#", "http")) else href
         return href
 
     def _flush(self, place: _Place) -> None:
-        self._emit(tuple(self._runs), place)
-        self._runs.clear()
+        if self._runs:
+            self._emit(tuple(self._runs), place)
+            self._runs.clear()
 
     def _emit(self, runs: tuple[Run, ...], place: _Place) -> None:
         if any(run.text.strip() for run in runs):

@@ -9,7 +9,7 @@ from greenlens.normalise import well_formed
 from greenlens.records.blocks import Block, BlockKind, Link, Mark, RawBlock, Run
 from greenlens.segment.footnotes import is_exponent
 
-_MENUS = frozenset({"nav", "navigation", "menu", "menubar", "menuitem", "listbox"})
+MENUS = frozenset({"nav", "navigation", "menu", "menubar", "menuitem", "listbox"})
 _DIALOGS = frozenset({"dialog", "alertdialog"})
 _READERS_WORDS = re.compile(r"(?:li-|div-|customer[-_]?)?(?:comment|review|testimonial)s?[-_]?\d*", re.IGNORECASE)
 _KINDS: dict[str, BlockKind] = {
@@ -38,7 +38,7 @@ def web_blocks(raw_blocks: Iterable[RawBlock]) -> list[Block]:
 
 
 def _is_furniture(raw: RawBlock, text: str) -> bool:
-    if not _MENUS.isdisjoint(raw.within):
+    if not MENUS.isdisjoint(raw.within):
         return True
     if _COOKIE.search(text) and len(text) < 1500 and (_CONSENT.search(text) or not _DIALOGS.isdisjoint(raw.within)):
         return True

@@ -12,6 +12,7 @@ from greenlens.errors import GreenlensError
 from greenlens.infer.encoder import Encoder
 from greenlens.intake import Upload
 from greenlens.pipeline import Analysed, Analysis, analyse_source, new_id
+from greenlens.records.report import Report
 from greenlens.server.traffic import Traffic
 from greenlens.server.wire import failure
 from greenlens.store import Store
@@ -23,10 +24,11 @@ MOST_UNSAVED = 50  # results that exist only here: private, protected by a passw
 
 
 class Job:
-    def __init__(self, upload: Upload, *, private: bool) -> None:
+    def __init__(self, upload: Upload, *, private: bool, batch: bool) -> None:
         self.id = new_id()
         self.upload = upload
         self.private = private
+        self.batch = batch  # nobody is waiting for it, so others go first
         self.state: State = "queued"
         self.title = upload.name
         self.kind: str | None = None
@@ -57,6 +59,11 @@ class Job:
             "save_error": self.save_error and failure(self.save_error),
         }
 
+    def end(self, report: Report) -> None:
+        self.title, self.kind, self.page_count = report.title, report.kind, report.page_count
+        self.pages_done, self.analysis = report.page_count or 0, None
+        self.state = "done"
+
     def release(self) -> None:
         self.upload = replace(self.upload, data=b"", password=None)
         self.analysis = self.result = None
@@ -78,13 +85,15 @@ class Jobs:
         with self._lock:
             return list(self._jobs.values())
 
-    def submit(self, upload: Upload, *, private: bool, again: bool) -> Job:
-        job = Job(upload, private=private)
+    def submit(self, upload: Upload, *, private: bool, again: bool, batch: bool) -> Job:
+        job = Job(upload, private=private, batch=batch)
+        model = self._encoder.model.version
+        if not private and not again and (known := intake.recall(upload, self._store, model=model, id=job.id)):
+            job.saved_as = self._store.entry(job.id).id
+            job.end(known)
+            job.release()
         self._admit(job)
-        if not private and not again and (known := intake.recall(upload, self._store, self._encoder)):
-            self._finish(job, replace(known, report=replace(known.report, id=job.id)), keep=True)
-        else:
-            self._runner.submit(self._run, job)
+        self._runner.submit(self._run_next)
         return job
 
     def cancel(self, job: Job) -> None:
@@ -120,7 +129,15 @@ class Jobs:
                 raise GreenlensError("busy", "The queue is full. Add this file again when some others are done.")
             self._jobs[job.id] = job
 
-    def _run(self, job: Job) -> None:
+    def _run_next(self) -> None:
+        with self._lock:
+            queued = (job for job in self._jobs.values() if job.state == "queued")
+            if not (job := min(queued, key=lambda job: job.batch, default=None)):
+                return
+            job.state, upload = "running", job.upload
+        self._run(job, upload)
+
+    def _run(self, job: Job, upload: Upload) -> None:
         def checkpoint() -> None:
             self._traffic.give_way()
             if job.state == "cancelled":
@@ -130,10 +147,6 @@ class Jobs:
             job.pages_done = pages_done
             checkpoint()
 
-        with self._lock:
-            if job.state == "cancelled":
-                return
-            job.state, upload = "running", job.upload
         try:
             encoder = Encoder(self._encoder.model) if job.private else self._encoder
             source, analysis = intake.begin(upload, encoder, id=job.id, checkpoint=checkpoint)
@@ -153,15 +166,13 @@ class Jobs:
             )
 
     def _finish(self, job: Job, result: Analysed, *, keep: bool) -> None:
-        report = result.report
-        job.title, job.kind, job.page_count = report.title, report.kind, report.page_count
-        job.result, job.pages_done = result, report.page_count or 0
+        job.result = result
         if keep:
             try:
                 self.save(job)
             except GreenlensError as error:  # the reader still gets the result
                 job.save_error = error
-        job.state, job.analysis = "done", None
+        job.end(result.report)
 
     def _fail(self, job: Job, error: GreenlensError) -> None:
         job.error = GreenlensError(error.code, error.message)  # without the traceback, which holds the file

@@ -25,6 +25,7 @@ class _JobOptions(Struct):
     region: Region = "EU"
     private: bool = False
     again: bool = False
+    batch: bool = False
 
 
 class _Poll(Struct):
@@ -74,7 +75,9 @@ def _updated(visit: Visit, update: Update) -> Response:
 def start_job() -> Response:
     options = query(_JobOptions)
     upload = Upload(request.get_data(cache=False), options.name, options.url or None, options.region, _password())
-    return reply(services().jobs.submit(upload, private=options.private, again=options.again).summary())
+    return reply(
+        services().jobs.submit(upload, private=options.private, again=options.again, batch=options.batch).summary()
+    )
 
 
 def _password() -> str | None:

@@ -2,6 +2,7 @@
 
 import threading
 from collections import OrderedDict
+from contextlib import suppress
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -33,6 +34,7 @@ class Start(Update, frozen=True):
     automatic: bool = False
     private: bool = False
     region: Region = "EU"
+    continues: str | None = None
 
 
 class Visit:
@@ -51,6 +53,9 @@ class Visit:
         # Blocks that left the page with a claim in them. A long list drops what has scrolled by, but it was read.
         self._departed: set[int] = set()
         self._lock = threading.Lock()
+        if start.continues and self._kept_unasked:  # a page deleted from history must not come back from its open tab
+            with suppress(GreenlensError):
+                store.carry_refusal(start.continues, self.id)
 
     def update(self, update: Update) -> Analysed:
         with self._lock:
@@ -83,7 +88,7 @@ class Visit:
 
     def _unread(self) -> list[Unread]:
         frames = "1 frame" if self._frames == 1 else f"{self._frames} frames"
-        message = f"Not read: {frames} from another site. Open a frame in a tab of its own to check it."
+        message = f"{frames} from another site could not be checked. Open a frame in a tab of its own to check it."
         return [Unread("frame", message)] if self._frames else []
 
     def _all_that_was_read(self) -> Analysed:
