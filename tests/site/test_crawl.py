@@ -94,6 +94,13 @@ def test_a_meta_refresh_is_a_redirect():
     assert Run(routes).read == ["/start"]
 
 
+def test_a_start_page_that_cannot_be_read_gives_way_to_the_home_page():
+    run = Run(
+        linking("/a") | {"/report.pdf": (200, {"Content-Type": "application/pdf"}, b"%PDF-")}, f"{HOME}/report.pdf"
+    )
+    assert (run.read, run.missed) == (["/", "/a"], {"/report.pdf": "not-html"})
+
+
 def test_a_redirect_loop_ends():
     assert Run({"/": redirect("/a"), "/a": redirect("/")}).missed == {"/": "redirects"}
 
@@ -146,7 +153,9 @@ def test_a_site_of_dead_links_ends():
     assert len(run.missed) == 15
 
 
-_PATHS = st.sampled_from(["/", "/a", "/a/", "/b", "/c", "/closed", "/closed/d", "//other.test/e"])
+_PATHS = st.sampled_from(
+    ["/", "/a", "/a/", "/b", "/c", "/closed", "/closed/d", f"{HOME}/a/%2e./closed", "//other.test/e"]
+)
 _ANSWERS = _PATHS.map(redirect) | st.lists(_PATHS).map(lambda links: page("Page", links=links))
 
 

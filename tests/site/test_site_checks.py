@@ -134,6 +134,15 @@ def test_a_private_check_writes_nothing(client, home, shop):
     assert files() == before
 
 
+def test_a_damaged_history_does_not_hide_the_result(run_cli, home, shop):
+    assert run_cli("scan", "--site", shop.url, "--pages", 1).returncode == 0
+    [database] = [path for path in home.rglob("history.*") if "-" not in path.name]
+    database.write_bytes(b"not a database" * 100)
+    done = run_cli("scan", "--site", shop.url, "--json")
+    assert json.loads(done.stdout)["brand"]["score"] == 26
+    assert "Not saved to history" in done.stderr
+
+
 def test_a_stopped_check_says_so(client, shop):
     result = client.get(drive(client, rounds=2, url=shop.url)).json
     assert (result["complete"], len(result["pages"])) == (False, 1)

@@ -56,7 +56,7 @@ def scan_site(
     if result.not_saved:
         complain(result.site, f"Not saved to history. {result.not_saved}")
     on_result(result)
-    return [store.reviewed(report) for report in reports] if store and not result.not_saved else reports
+    return [check.reviewed(report) for report in reports]
 
 
 def _start(targets: Sequence[str]) -> str | Sitemap:
@@ -100,5 +100,5 @@ def _fetch(request: Request) -> tuple[Outcome, bytes]:
     try:
         response = get(request.url, limit=request.limit, seconds=request.seconds)
     except GreenlensError as error:
-        return Outcome(request.url, failure=_FAILURES.get(error.code, "unreachable")), b""
+        return Outcome(request.url, failure=_FAILURES.get(error.code, "unreachable"), message=error.message), b""
     return Outcome(request.url, response.status, response.content_type, response.location), response.data

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -79,10 +80,16 @@ class SiteCheck:
         self._on_page(report)
         return True
 
+    def reviewed(self, report: Report) -> Report:
+        if self._store:
+            with suppress(GreenlensError):  # a history that cannot be read must not hide a fresh result
+                return self._store.reviewed(report)
+        return report
+
     def result(self, trade: Trade | None = None) -> SiteReport:
         """The sum of the pages read so far."""
         pages = list(self._pages.values())
-        reports = [self._store.reviewed(page.report) if self._store else page.report for page in pages]
+        reports = [self.reviewed(page.report) for page in pages]
         claims = _site_claims(reports)
         risk, counts = greenwashing_risk(each.claim for each in claims)
         return SiteReport(

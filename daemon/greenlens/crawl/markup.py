@@ -3,6 +3,7 @@
 import re
 import zlib
 from contextlib import suppress
+from itertools import islice
 
 import turbohtml
 from msgspec import Struct
@@ -11,6 +12,7 @@ from greenlens.crawl.urls import web_url
 from greenlens.read.text import decode
 
 SITEMAP_BYTES = 50_000_000  # the sitemap protocol's own limit
+_SITEMAP_URLS = 50_000  # likewise
 _SITEMAP = re.compile(r"<(?:\w+:)?(urlset|sitemapindex)[\s>]")
 _LOCATION = re.compile(r"<(?!image:|video:)(?:\w{1,20}:)?loc>\s*+(?:<!\[CDATA\[)?([^<\]]*+)")
 _REFRESH = re.compile(r"\s*[0-5](?:\.\d*)?\s*[;,]\s*url\s*=\s*['\"]?([^'\"]+)", re.IGNORECASE)
@@ -57,8 +59,8 @@ def sitemap(data: bytes) -> Sitemap | None:
         data = zlib.decompressobj(wbits=31).decompress(data, SITEMAP_BYTES)
     if kind := _SITEMAP.search(decode(data[:4096])):
         # Real sitemaps are often ill-formed (a bare "&", a cut-off end), which an XML parser would refuse.
-        places = (place.replace("&amp;", "&") for place in _LOCATION.findall(decode(data)))
+        places = (found[1].replace("&amp;", "&") for found in islice(_LOCATION.finditer(decode(data)), _SITEMAP_URLS))
         return Sitemap([url for place in places if (url := web_url(place))], kind[1] == "sitemapindex")
     if not re.search(r"\A\s*(?:#.*\s+)*+https?://", decode(data[:4096]), re.IGNORECASE):
         return None
-    return Sitemap([url for line in decode(data).splitlines() if (url := web_url(line))])
+    return Sitemap([url for line in decode(data).splitlines()[:_SITEMAP_URLS] if (url := web_url(line))])

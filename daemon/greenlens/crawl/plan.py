@@ -26,7 +26,7 @@ _LIMITS = {"robots": ROBOTS_BYTES, "sitemap": SITEMAP_BYTES, "page": PAGE_BYTES}
 _FAILURES: dict[Failure, str] = {
     "unreachable": "The server could not be reached.",
     "timeout": f"The server did not answer within {_SECONDS} seconds.",
-    "too-large": f"It is larger than {PAGE_BYTES // 1_000_000} MB.",
+    "too-large": "It is too large to read.",
     "no-access": "The browser was not given access to this host.",
     "hidden-redirect": "It redirects, and the browser did not say where to.",
 }
@@ -130,7 +130,7 @@ class Crawl:
     def _settle(self, task: _Task, outcome: Outcome, body: bytes) -> None:
         try:
             if outcome.failure:
-                raise GreenlensError(outcome.failure, _FAILURES[outcome.failure])
+                raise GreenlensError(outcome.failure, outcome.message or _FAILURES[outcome.failure])
             if outcome.status in REDIRECTS and outcome.location:
                 self._redirect(task, web_url(outcome.location, task.url))
             elif outcome.status != 200:
@@ -154,6 +154,8 @@ class Crawl:
     def _miss(self, task: _Task, reason: str, message: str) -> None:
         if task.kind == "page" or not self._follows_links:  # a sitemap that nobody asked for is only a hint
             self.missed.append(Missed(task.asked, reason, message))
+        if task.given and reason != "off-site" and not task.asked.endswith((".xml", ".gz", ".txt")):
+            self._offer(f"{origin_of(task.url)}/")  # the user may have been in the basket, or in a PDF
 
     def _redirect(self, task: _Task, target: str | None) -> None:
         if target is None or site_name(target) != self.site:

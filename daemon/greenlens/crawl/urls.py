@@ -18,12 +18,18 @@ def web_url(link: str, base: str = "") -> str | None:
         parts = urlsplit(urljoin(base, link.strip().replace("\\", "/")))
         host = (parts.hostname or "").encode("idna").decode()
         port = "" if parts.port in (None, _DEFAULT_PORTS.get(parts.scheme)) else f":{parts.port}"
-        path, query = quote(parts.path or "/", _KEPT + "'"), quote(parts.query, _KEPT)
+        path, query = quote(_without_dots(parts.path or "/"), _KEPT + "'"), quote(parts.query, _KEPT)
     except ValueError:
         return None
     if parts.scheme not in _DEFAULT_PORTS or "@" in parts.netloc or not host or quote(host, ":") != host:
         return None
     return urlunsplit((parts.scheme, (f"[{host}]" if ":" in host else host) + port, path, query, ""))
+
+
+def _without_dots(path: str) -> str:
+    """A browser resolves "/a/../b" before it asks, so robots.txt must be held against "/b"."""
+    path = path.replace("%2e", ".").replace("%2E", ".")
+    return urlsplit(urljoin("http://host/", f".{path}")).path if "/." in path else path
 
 
 def required_url(link: str) -> str:

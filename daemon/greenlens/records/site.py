@@ -31,6 +31,7 @@ class Outcome(Struct, frozen=True):
     content_type: str = ""
     location: str | None = None
     failure: Failure | None = None
+    message: str = ""  # the failure in the fetcher's own words, if it knows more
 
 
 class Missed(Struct, frozen=True):
