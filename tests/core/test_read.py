@@ -40,6 +40,11 @@ def test_lines_of_a_list_stand_alone_and_wrapped_lines_join():
     ]
 
 
+def test_markdown_and_a_stray_nul_do_not_reach_the_sentence():
+    marked = "# Boxes\nOur “Café” boxes are **made from** 80% [recycled paper](https://a.example/b).\0"
+    assert texts(greenlens.analyse(marked.encode())) == ["Boxes", CLAIM]
+
+
 def test_style_sheets_hide_text_but_not_for_print_alone():
     style = "<style>.gone{display:none} @media print{.screen{display:none}}</style>"
     assert texts(page("<p class=gone>Not here</p><p class=screen>Seen here</p>", style)) == ["Seen here"]

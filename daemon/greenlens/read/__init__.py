@@ -65,7 +65,7 @@ def _read_markup(data: bytes, suffix: str, url: str | None) -> Source:
     if suffix == ".pdf":
         found = "a web page, perhaps a login or error page," if is_page else "something else"
         raise GreenlensError("not-pdf", f"The name says PDF, but this is {found} in its place. Download it again.")
-    if "\0" in head:
+    if head.count("\0") > len(head) // 50:  # text may hold a stray one
         raise GreenlensError("unsupported", "This is not a PDF, a web page or text in a known encoding.")
     if is_page or _ARCHIVED_PAGE.search(data, 0, 2048):
         page = html.read_html(data, url=url) if is_page else html.read_archive(data)

@@ -10,6 +10,9 @@ from greenlens.records.blocks import LINE_BREAK, Block, BlockKind
 _PARAGRAPH_GAP = re.compile(r"\n[^\S\n]*+\n\s*+|\f")
 _ITEM = re.compile(r"\s*+(?:[-–•+]|\d{1,2}[.)])\s")
 _HEADING = re.compile(r"#{1,6} ")
+_MARKDOWN = re.compile(
+    r"(?<![\w*])\*\*(\w[^*\n]{0,300}+)\*\*|!?\[([^\[\]\n]{1,300}+)\]\([^()\s]{1,2000}+\)"
+)  # bold, links
 _WRAP_WIDTHS = range(36, 133)  # editors and mail programs wrap within these
 _SPLIT_WORD = re.compile(r"(?<=[^\W\d_])-\n(?=[^\W\d_])")
 
@@ -19,7 +22,8 @@ def decode(data: bytes) -> str:
 
 
 def text_blocks(text: str) -> list[Block]:
-    pieces = (piece for paragraph in _PARAGRAPH_GAP.split(re.sub(r"\r\n?", "\n", text)) for piece in _items(paragraph))
+    text = _MARKDOWN.sub(lambda found: found[1] or found[2], re.sub(r"\r\n?", "\n", text))
+    pieces = (piece for paragraph in _PARAGRAPH_GAP.split(text) for piece in _items(paragraph))
     return [Block(number, piece, kind) for number, (piece, kind) in enumerate(pieces) if piece.strip()]
 
 
@@ -44,8 +48,9 @@ def unwrap(lines: list[str]) -> str:
     if not lines:
         return ""
     width = max(map(len, lines))
-    wrapped = width in _WRAP_WIDTHS and any(not line.endswith(tuple(".!?")) and line[0].islower() for line in lines)
-    wrapped = wrapped or (width in _WRAP_WIDTHS and len(lines) > 1 and lines[-1][0].islower())
+    # Prose ends with a stop or has lines that start in mid-sentence. A list of statements has neither.
+    is_prose = lines[-1].endswith(tuple(".!?。")) or any(line[0].islower() for line in lines[1:])
+    wrapped = is_prose and width in _WRAP_WIDTHS
     joined = [lines[0]]
     for line, following in pairwise(lines):
         full = wrapped and len(line) + 1 + len(following.split(maxsplit=1)[0]) > 0.9 * width
