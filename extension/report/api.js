@@ -19,8 +19,13 @@ export function nullIfNotFound(error) {
   return null;
 }
 
-/** @type {(password?: string) => Record<string, string>} */
-const passwordHeader = (password) => (password ? { "X-Greenlens-Password": encodeURIComponent(password) } : {});
+/**
+ * @param {string} [password]
+ * @returns {Record<string, string>}
+ */
+function passwordHeader(password) {
+  return password ? { "X-Greenlens-Password": encodeURIComponent(password) } : {};
+}
 
 /** What opens the PDF on screen. History stores no password, so it goes with each request for the file's content. */
 let headers = passwordHeader();

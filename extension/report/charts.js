@@ -98,7 +98,7 @@ export function tile(ratio, { unit, caption, title, noun }, drill) {
     ratio.value === null
       ? h("span", { class: "none" }, tooFew(ratio, noun))
       : h("strong", {}, figure(ratio.value), unit);
-  const button = lead(drill, "tile card", title, ratio.hits, value, h("span", { class: "small muted" }, caption));
+  const button = lead(drill, "tile card", title, ratio.hits, h("span", { class: "small muted" }, caption), value);
   button.removeAttribute("aria-label");
   return button;
 }

@@ -18,8 +18,9 @@ import { scorecardOf } from "./scorecard.js";
  */
 function goalDetails({ goal, indexes, phrases, passages, keywords_only: keywordsOnly }, workspace) {
   const quotes = passages.map(({ indexes, text, page, score }) => {
-    const source = h("span", { class: "muted" }, ` (${page ? `page ${page}, ` : ""}index ${score})`);
-    return h("li", {}, h("button", { class: "bare", onclick: () => workspace.show(indexes) }, text, source));
+    const source = h("p", { class: "small muted" }, page ? `Page ${page}, index ${score}` : `Index ${score}`);
+    const onclick = () => workspace.show(indexes);
+    return h("li", {}, h("button", { class: "bare", onclick }, h("span", { class: "excerpt" }, text)), source);
   });
   const tags = phrases.map((phrase) => h("span", { class: "tag" }, phrase));
   const onclick = () => workspace.side.drill(sdgName(goal), indexes);

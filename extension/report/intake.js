@@ -10,14 +10,18 @@ import { FILE_BYTES, FILE_PROBLEMS, FileError, hostAccess, megabytes } from "./d
 /** @import { Upload } from "./types.js" */
 /** @typedef {(files: File[]) => unknown} OnFiles */
 
-/** The daemon's own failures that are about the file, and the heading for each. */
+/** The heading for each failure that is about the file or its job. */
 const HEADINGS = /** @type {Record<string, string>} */ ({
   ...FILE_PROBLEMS,
   "damaged-pdf": "The PDF is damaged",
+  empty: "There is nothing to read",
+  unsupported: "greenlens cannot read this kind of file",
   "not-found": "This report is no longer here",
   interrupted: "The reading was interrupted",
   cancelled: "Cancelled",
 });
+/** Failures that a second try may mend. */
+const PASSING = ["sign-in", "redirected", "unreachable", "not-found", "interrupted", "cancelled"];
 
 /** @param {{ code: string } | null | undefined} problem */
 export const wantsPassword = (problem) => problem?.code === "password-needed" || problem?.code === "password-wrong";
@@ -185,8 +189,7 @@ export function failureView(error, { url, isPrivate, retry, onUpload }) {
   const link =
     url && !isPrivate && ["sign-in", "redirected", "web-page"].includes(code) && externalLink(url, "Open the link");
   if (link) link.className = "button primary";
-  const canRetry =
-    retry && !["needs-access", "web-page", "not-pdf", "local", "too-large", "damaged-pdf"].includes(code);
+  const canRetry = retry && PASSING.includes(code);
   const buttons = [
     link,
     page && h("button", { onclick: () => onUpload(page) }, "Score the page itself"),

@@ -54,6 +54,7 @@ export class PdfReader {
   /** The point at eye level, which stays there when the pages change size. */
   #spot = { page: 1, down: 0, across: 0.5 };
   #inView = { first: 1, last: 1 };
+  #laidOut = { width: 0, isAtTop: true };
   #usualWidth = 1;
   #loading = false;
 
@@ -71,7 +72,7 @@ export class PdfReader {
       const sentence = this.#sentenceAt(event);
       if (sentence && getSelection()?.isCollapsed) onPick(sentence);
     });
-    new ResizeObserver(() => this.#keepSpot()).observe(this.element);
+    new ResizeObserver(() => this.#update()).observe(this.element);
     this.#layOut();
   }
 
@@ -146,6 +147,7 @@ export class PdfReader {
     if (!box || !this.#frames.length || this.isInView(sentences[0])) return;
     const [page, left, top, right] = box;
     this.#scrollTo({ page, down: top, across: (left + right) / 2 });
+    this.#update();
   }
 
   /** @param {Sentence} sentence */
@@ -177,12 +179,6 @@ export class PdfReader {
     const zoom = step && next;
     this.#column.style.width = zoom ? `${zoom * fullSize}px` : "";
     this.#zoomLabel.textContent = zoom ? `${Math.round(100 * zoom)}%` : "Fit";
-    this.#keepSpot();
-  }
-
-  #keepSpot() {
-    if (!this.#frames.length) return;
-    if (this.element.scrollTop > 0 || this.element.scrollWidth > this.element.clientWidth) this.#scrollTo(this.#spot);
     this.#update();
   }
 
@@ -201,7 +197,6 @@ export class PdfReader {
       offsetLeft + across * offsetWidth - this.element.clientWidth / 2,
       offsetTop + down * offsetHeight - EYE_LEVEL * this.element.clientHeight,
     );
-    this.#update();
   }
 
   /** @param {number} y From the top of the first page's margin. */
@@ -215,9 +210,20 @@ export class PdfReader {
     return low;
   }
 
+  /** Pages that have changed size have also moved, and the browser may have cut the scroll position short. */
+  #keepSpot() {
+    const width = this.#column.clientWidth;
+    if (this.#laidOut.width && this.#laidOut.width !== width) {
+      this.#scrollTo(this.#spot);
+      if (this.#laidOut.isAtTop) this.element.scrollTop = 0;
+    }
+    this.#laidOut = { width, isAtTop: this.element.scrollTop === 0 };
+  }
+
   #update() {
+    if (!this.#frames.length || !this.element.clientHeight) return;
+    this.#keepSpot();
     const { scrollTop, scrollLeft, clientHeight, clientWidth } = this.element;
-    if (!this.#frames.length || !clientHeight) return;
     const eye = scrollTop + EYE_LEVEL * clientHeight;
     const page = this.#pageAt(eye);
     const { offsetTop, offsetLeft, offsetHeight, offsetWidth } = this.#frames[page - 1];
@@ -253,7 +259,7 @@ export class PdfReader {
   /** @param {Sheet} sheet */
   #dress(sheet) {
     sheet.mark(this.#claims.get(sheet.number) ?? [], this.#chosen);
-    sheet.setUnread(this.#unread.find(({ pages }) => pages.includes(sheet.number))?.message);
+    sheet.setUnread(this.#unread.find(({ pages }) => pages.includes(sheet.number)));
   }
 
   /** One request at a time, nearest page first, so that a fast scroll leaves no queue of pages already passed. */

@@ -122,6 +122,7 @@ export class Reading {
     this.stop();
     const problem = asProblem(error);
     const upload = this.#upload;
+    if (upload) this.#setAddress({ url: this.#url });
     if (upload && wantsPassword(problem)) {
       const unlock = (/** @type {string} */ password) => this.openUpload({ ...upload, password });
       fill(this.stage, h("div", { class: "trouble" }, passwordView(upload.name, problem, unlock)));

@@ -21,8 +21,8 @@ export const scorecardOf = (report) => /** @type {Scorecard} */ (report.scores.s
  * @param {Drill} drill
  */
 function headlines(card, drill) {
-  const claims = { unit: "", caption: "claims per 1,000 sentences", title: "Claims" };
-  const share = { unit: "%", caption: "of sentences are environmental or social", title: "Environmental or social" };
+  const claims = { unit: "", caption: "Claims per 1,000 sentences", title: "Claims" };
+  const share = { unit: "%", caption: "Environmental or social text", title: "Environmental or social" };
   return h("div", { class: "tiles" }, tile(card.claim_rate, claims, drill), tile(card.esg_share, share, drill));
 }
 
@@ -137,11 +137,14 @@ export function scorecardView(report, claims, { drill, onVerdict }) {
       h("summary", {}, "Show the ESG charts anyway"),
       h("div", { class: "stack" }, esg),
     );
-  const hasMap = card.stretches.length > 0 && (claims.length > 0 || report.unread.length > 0);
+  const hasMap = card.stretches.length > 0 && claims.length > 0;
+  const isUnscored = report.unread.length > 0 && claims.length === 0;
   return [
     unreadNotices(report.unread),
     card.notice && notice(card.notice),
-    riskHeading(report.scores, { provisional: !report.complete, onVerdict }),
+    isUnscored
+      ? section("No greenwashing risk can be given", "What was read holds no claims. What was not read may hold some.")
+      : riskHeading(report.scores, { provisional: !report.complete, onVerdict }),
     card.sentences_read > 0 && headlines(card, drill),
     hasMap && section("Where the claims are", "", whereChart(card.stretches, card.unit, drill)),
     findings(claims, drill),

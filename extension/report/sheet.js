@@ -6,7 +6,7 @@ import { verdictOf } from "../common/words.js";
 import { getPageImage, getPageLines } from "./api.js";
 import { percent } from "./controls.js";
 
-/** @import { Sentence } from "../common/protocol.js" */
+/** @import { Sentence, Unread } from "../common/protocol.js" */
 /** @import { Line } from "./types.js" */
 
 /** Widths are rounded up to this step, so that a small change of size needs no new picture. */
@@ -153,10 +153,12 @@ export class Sheet {
     fill(this.#marks, marks);
   }
 
-  /** @param {string | undefined} message Why the page was not read, if it was not. */
-  setUnread(message) {
+  /** @param {Unread | undefined} unread Why the page was not read, if it was not. */
+  setUnread(unread) {
     this.#note.querySelector(".unread")?.remove();
-    if (message) this.#note.prepend(h("p", { class: "unread", title: message }, icon("info"), "Not read or scored"));
+    if (!unread) return;
+    const words = unread.reason === "language" ? "Text in another language was not read" : "This page was not read";
+    this.#note.prepend(h("p", { class: "unread", title: unread.message }, icon("info"), words));
   }
 
   /**

@@ -103,7 +103,7 @@ export class TitleBar {
       report.title || "Untitled",
       report.url,
       !!report.page_count && count(report.page_count, "page"),
-      unread > 0 && `${figure(unread)} not read`,
+      unread > 0 && `unread text on ${count(unread, "page")}`,
       count(report.sentence_count, "sentence"),
       `Read ${dateWords(report.read_at)}`,
       `${report.region} rules`,

@@ -73,6 +73,7 @@
  * @property {boolean} few_claims
  * @property {number} claims
  * @property {number} flagged
+ * @property {number} sentences_read
  * @property {number | null} claims_per_1000
  * @property {number | null} cheap_talk
  * @property {string | null} shade
