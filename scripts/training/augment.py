@@ -70,7 +70,8 @@ def _joined_claims(rows: Sequence[Row], rng: random.Random) -> Iterator[Row]:
         for first in group:
             for copy, second in enumerate(rng.choices(group, k=4) + rng.choices(plain[lang] or group, k=2)):
                 kinds = {k: v for row in (first, second) for k, v in row.labels.items() if k.startswith("kinds:")}
-                text = _join(*rng.sample([first, second], 2), rng)
+                opening, closing = rng.sample([first, second], 2)
+                text = _join(opening, closing, rng)
                 labels = claim(True) | none_of("kinds", weight=1.0) | kinds
                 taught = copy == 0 or (copy == 4 and rng.random() < 0.3)  # the rest are left for teachers to label
                 yield Row(text, lang, "joined", "train", labels) if taught else Row(text, lang, "joined")

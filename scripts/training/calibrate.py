@@ -1,5 +1,8 @@
 """The `calibrate` step: on the dev rows, fit each head's temperature and threshold."""
 
+# Types are checked without torch installed.
+# mypy: allow-untyped-decorators
+
 from collections.abc import Sequence
 
 import torch

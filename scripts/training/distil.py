@@ -26,7 +26,7 @@ for _head in ("esg_type", "specificity", "commitment"):
 
 
 def imitation_loss(logits: Tensor, embedding: Tensor, wanted: Tensor, meaning: Tensor, known: Tensor) -> Tensor:
-    """How far outputs are from the `wanted` logits, in rows where those are `known`, and from the embedding `meaning`."""
+    """How far outputs are from the `wanted` logits, where those are `known`, and from the embedding `meaning`."""
     answered = HEAT * loss_of(logits / HEAT, probabilities(wanted / HEAT), _HEAD_WEIGHTS * known[:, None])
     return answered + MEANING * (1 - cosine_similarity(embedding, meaning)).mean()
 

@@ -1,5 +1,8 @@
 """The training loop that teachers, students and fine-tuning share."""
 
+# Types are checked without torch installed.
+# mypy: allow-untyped-decorators
+
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass

@@ -20,6 +20,7 @@ _NAMED = re.compile(
 _SUBJECT = re.compile(
     r"(?:^|(?<=\bAt )|(?<=, ))([A-Z][A-Za-z]{2,})(?=['’]s\b|, we\b| (?:is|has|will|was|said|\w+ed)\b)"
 )
+_VERBS = "aim|use|make|plan|offer|work|want|support|continue|believe|invest|source|operate"
 # Where a business speaks of itself, a name can stand in, in the form that keeps the sentence grammatical.
 _SPEAKERS = [
     (re.compile(pattern), replacement)
@@ -28,17 +29,16 @@ _SPEAKERS = [
         (r"\b[Ww]e(?: are|['’]re)\b", f"{SLOT} is"),
         (r"\b[Ww]e(?: have|['’]ve)\b", f"{SLOT} has"),
         (r"\b[Ww]e(?= (?:will|can|may|\w+[^e]ed)\b)", SLOT),
-        (
-            r"\b[Ww]e (aim|use|make|plan|offer|work|want|support|continue|believe|invest|source|operate)\b",
-            rf"{SLOT} \1s",
-        ),
+        (rf"\b[Ww]e ({_VERBS})\b", rf"{SLOT} \1s"),
         (r"^Our\b", f"{SLOT}'s"),
         (
-            r"\b(?:[Dd]as Unternehmen|[Dd]er Konzern|[Ll]e [Gg]roupe|[Ll]['’]entreprise|[Ll]a empresa|[Ll]['’]azienda)\b",
+            r"\b(?:[Dd]as Unternehmen|[Dd]er Konzern"
+            r"|[Ll]e [Gg]roupe|[Ll]['’]entreprise|[Ll]a empresa|[Ll]['’]azienda)\b",
             SLOT,
         ),
         (
-            r"\b(?:[Hh]et bedrijf|[Ss]elskapet|[Ss]elskabet|[Ff]öretaget|[Bb]olaget)\b|当社グループ|当社|本公司|我们|^公司",
+            r"\b(?:[Hh]et bedrijf|[Ss]elskapet|[Ss]elskabet|[Ff]öretaget|[Bb]olaget)\b"
+            r"|当社グループ|当社|本公司|我们|^公司",
             SLOT,
         ),
         (r"^Vi\b", SLOT),

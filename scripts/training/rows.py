@@ -23,6 +23,18 @@ TOPICAL = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 QUIET_SHARE = 0.25  # of those lines: more would only lengthen the teachers' training
+# Company procedure with no sign of trouble is taken as a weak example of text that holds no risk.
+PROCEDURE = re.compile(
+    r"""general\ meeting|\bagm\b|\bprox(y|ies)\b|voting\ right|share\ capital|articles\ of\ (association|incorp)
+    |supervisory\ board|treasury\ shares|(audit|nomination|remuneration)\ committee|subscription\ right|dividend
+    |hauptversammlung|aufsichtsrat|assemblée\ générale|junta\ general|årsstämma|generalforsamling""",
+    re.IGNORECASE | re.VERBOSE,
+)
+TROUBLE = re.compile(
+    r"risk|risik|risqu|climat|klima|sustain|nachhalt|esg|environ|fraud|breach|fail|conflict|criti|against|court|lawsuit"
+    r"|independen|divers|women|gender|ethic|complian|control|corrupt|launder|investigat|covid",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,6 +99,8 @@ def _pool(path: Path | None, name: str) -> list[Row]:
 
 
 def _quiet(row: Row, rng: random.Random) -> Row:
+    if PROCEDURE.search(row.text) and not TROUBLE.search(row.text):
+        return replace(row, split="train", labels=none_of("risks", "criteria", "sdg", "claim", weight=3 * WEAK))
     if row.source != WEB or TOPICAL.search(row.text) or rng.random() > QUIET_SHARE:
         return row
     return replace(row, split="train", labels=none_of(*TAGS, "claim", "kinds", weight=3 * WEAK))

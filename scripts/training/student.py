@@ -1,5 +1,8 @@
 """The network that ships: a few BERT layers, pooled once for every head and for the embedding."""
 
+# Types are checked without torch installed.
+# mypy: allow-subclassing-any
+
 from dataclasses import asdict, dataclass
 from pathlib import Path
 

@@ -1,5 +1,8 @@
 """The `teach` step: fine-tune a large model on every head, and keep its answer to every row."""
 
+# Types are checked without torch installed.
+# mypy: allow-subclassing-any
+
 from collections.abc import Sequence
 from pathlib import Path
 

@@ -1,5 +1,8 @@
 """The `vary` step: reword the small sets with a masked language model, so that teachers have more to say on them."""
 
+# Types are checked without torch installed.
+# mypy: allow-untyped-decorators
+
 import random
 from collections.abc import Sequence
 

@@ -25,7 +25,7 @@ def base_tokenizer(base: str) -> Tokenizer:
 def student_vocabulary(base: Tokenizer, texts: Sequence[str]) -> tuple[Tokenizer, list[int]]:
     """Return the student's tokenizer and, for each of its pieces, the base model's id."""
     pieces = json.loads(base.to_str())["model"]["vocab"]
-    # "▁Umwelt" has no lower-case form, so pieces are folded rather than dropped. Of two that collide, the commoner stays.
+    # "▁Umwelt" has no lower-case form, so pieces are folded, not dropped. Of two that collide, the commoner stays.
     folded: dict[str, int] = {}
     for i in sorted(range(SPECIAL, len(pieces)), key=lambda i: -pieces[i][1]):
         folded.setdefault(pieces[i][0].lower().replace("ß", "ss"), i)

@@ -1,0 +1,80 @@
+import json
+import random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from training import names
+from training.augment import augment, with_twins
+from training.checks import UNSEEN_NAMES
+from training.files import OWN_DATA, TrainingError, key_of, read_records
+from training.heads import PLACES
+from training.labels import our_own
+from training.rows import Row, gather
+from training.sources import LABELLED
+
+
+@pytest.fixture
+def data(tmp_path):
+    def row(text, **fields):
+        return {"text": text, "lang": "en", **fields}
+
+    files = {
+        "labelled/claim/train.jsonl": [row("We recycle.", label=True), row("Held out.", label=False)],
+        "labelled/claim/dev.jsonl": [row("Held out.", label=False)],
+        "labelled/net-zero/train.jsonl": [row("Net zero by 2040.", label="net-zero")],
+        "labelled/net-zero/dev.jsonl": [],
+        "pool/web.jsonl": [row("Held out."), row("A green lamp.")],
+        "labels/web-claims.jsonl": [
+            {"key": key_of("A green lamp."), "split": "train", "claim": False},
+            {"key": key_of("Not in this pool."), "split": "train", "claim": True},
+        ],
+    }
+    for name, records in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text("\n".join(map(json.dumps, records)), encoding="utf-8")
+    return tmp_path
+
+
+def test_keyed_labels_find_their_text_and_dev_text_is_never_trained_on(data):
+    rows = gather([data], commercial=False, seed=0)
+    assert {(row.text, row.split) for row in rows} == {
+        ("We recycle.", "train"),
+        ("Net zero by 2040.", "train"),
+        ("A green lamp.", "train"),
+        ("Held out.", "dev"),
+    }
+
+
+def test_the_commercial_flag_keeps_only_sets_that_allow_it(data):
+    assert {row.source for row in gather([data], commercial=True, seed=0)} == {"labelled/net-zero"}
+
+
+def test_a_folder_without_sets_is_refused(tmp_path):
+    with pytest.raises(TrainingError, match="no labelled set"):
+        gather([tmp_path], commercial=False, seed=0)
+
+
+def test_the_same_seed_gives_the_same_rows(data):
+    first, second = (augment(gather([data], commercial=False, seed=3), seed=3) for _ in range(2))
+    assert first == second
+
+
+@pytest.mark.parametrize("path", sorted(OWN_DATA.glob("*/*.jsonl")), ids=lambda path: path.stem)
+def test_our_own_sets_are_in_the_table_and_use_known_labels(path):
+    assert path.relative_to(OWN_DATA).as_posix() in {source.path for source in LABELLED}
+    assert {place for record in read_records(path) for place in our_own(record)} <= PLACES.keys()
+
+
+@given(st.sampled_from(names.COMPANIES), st.integers())
+def test_a_twin_differs_in_the_name_alone_and_teachers_see_neither_name(company, seed):
+    row = Row(f"In 2021 {company} planted trees.", "en", "toy", "train")
+    for copy in with_twins([row], random.Random(seed)):
+        assert copy.question == f"In 2021 {names.NEUTRAL} planted trees."
+        assert copy.twin.startswith("In 2021 ")
+        assert copy.twin.endswith(" planted trees.")
+
+
+def test_names_are_checked_with_names_that_training_never_swapped_in():
+    assert set(UNSEEN_NAMES).isdisjoint(names.COMPANIES)
