@@ -29,9 +29,9 @@ CREDITS = [
 # The lists were made for search engines, and a stem such as "recycl*" means little to an encoder.
 _WHOLE_WORDS = """
 accessibility affordable agriculture agroecology biodiversity bribery cities conservation consumption corruption
-decarbonisation decarbonization democracy disability ecology equality equity feminism globalisation globalization hygiene
-institutions investment judicial minorities offshoring outsourcing overfishing pollution recycling renewable resilience
-sanitation terrorism
+decarbonisation decarbonization democracy disability ecology equality equity feminism globalisation globalization
+hygiene institutions investment judicial minorities offshoring outsourcing overfishing pollution recycling renewable
+resilience sanitation terrorism
 """
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from greenlens.judge.stop_words import stop_words
 from greenlens.records.report import Sentence
@@ -11,6 +11,7 @@ from greenlens.records.scorecard import Identity
 _SAMPLE_CHARACTERS = 150_000  # some 40 pages: a report has named its company and year often enough by then
 _COVER_CHARACTERS = 300
 _FEW_MENTIONS = 2
+_COVER_WEIGHT = 10  # a subsidiary or a brand may be named more often, but seldom on the cover
 
 _YEAR = re.compile(r"(?<![\d.,/])(?:199|20[0-4])\d(?!\d)")
 _TARGET_YEAR = re.compile(
@@ -29,7 +30,7 @@ _AS_COMPANY = re.compile(
     rf"|\b(?:[Gg]roupe|[Gg]rupp?o|[Aa]t|[Bb]ei|[Cc]hez|[Hh]os|[Bb]ij) ({_NAME_WORD}(?: {_NAME_WORD}){{0,2}})"
 )
 _UNSPACED_COMPANY = re.compile(
-    r"[\u4e00-\u9fff]{2,14}有限公司|株式会社[\u30a0-\u30ff\u4e00-\u9fff]{2,20}|[\u30a0-\u30ff\u4e00-\u9fff]{2,20}株式会社"
+    r"[\u4e00-\u9fff]{3,14}有限公司|株式会社[\u30a0-\u30ff\u4e00-\u9fff]{2,20}|[\u30a0-\u30ff\u4e00-\u9fff]{2,20}株式会社"
 )
 _NOT_NAMES = frozenset(("group", "groupe", "company", "firm", "board", "bank", "committee", "konzern", "unternehmen"))
 
@@ -86,7 +87,20 @@ def _company(cover: str, text: str, common: frozenset[str]) -> str | None:
     def weight(name: str) -> float:
         mentions = min(words[word] for word in _WORD.findall(name))
         on_cover = name.casefold() in cover.casefold()
-        return names[name] * mentions * (10 if on_cover else 1) if on_cover or names[name] >= _FEW_MENTIONS else 0
+        formal = re.search(rf"{re.escape(name)},? (?:{_LEGAL_FORM})\b", cover) if on_cover else None
+        credible = formal or (mentions if on_cover else names[name]) >= _FEW_MENTIONS
+        return names[name] * max(mentions, 1) * (_COVER_WEIGHT if on_cover else 1) if credible else 0
 
     best = max(names, key=weight, default=None)
-    return best if best and weight(best) else None
+    return _in_full(best, cover, text, is_name) if best and weight(best) else None
+
+
+def _in_full(name: str, cover: str, text: str, is_name: Callable[[str], bool]) -> str:
+    """Add the word that follows the name on the cover before a legal form, or in most of its mentions."""
+    if formal := re.search(rf"{re.escape(name)} {_NAME_WORD}(?=,? (?:{_LEGAL_FORM})\b)", cover):
+        return formal[0]
+    following = Counter(re.findall(rf"{re.escape(name)} ({_NAME_WORD})", text))
+    for word, times in following.most_common(1):
+        if times > text.count(name) / 2 and is_name(word) and not re.fullmatch(_LEGAL_FORM, word):
+            return f"{name} {word}"
+    return name

@@ -21,8 +21,8 @@ _HAN_OR_KATAKANA = "\u3400-\u9fff\u30a1-\u30fa\u30fc々"
 _LETTER = rf"[^\W\d_\u3040-\u30ff{_HAN_OR_KATAKANA}]"
 # Anything but a space between two words is a token too, so that no phrase spans a comma or a number.
 _TOKEN = re.compile(rf"(?P<unspaced>[{_HAN_OR_KATAKANA}]+)|(?P<word>{_LETTER}+(?:-{_LETTER}+|2e?\b)*)|\S")
-_UNSPACED_LENGTHS = (2, 4)  # most Chinese words have two characters, and most terms two words
-_WHOLE_RUN = {"zh": 6, "ja": 12}  # up to this length, a run of characters is one term
+_LONGEST_CHINESE_TERM = 4  # two words of two characters
+_PART_OF_A_TERM = 0.7  # characters that mostly stand inside one longer string are no term of their own
 
 
 @cache
@@ -43,11 +43,23 @@ def _phrases(text: str, language: str) -> Iterator[str]:
 
 
 def _unspaced_phrases(text: str, language: str) -> Iterator[str]:
+    """Kana mark off Japanese terms. Chinese shows no word ends, so every short string is tried."""
     for run in _cuts(language).split(text):
-        if len(run) > _WHOLE_RUN.get(language, _WHOLE_RUN["zh"]):
-            yield from (run[i : i + n] for n in _UNSPACED_LENGTHS for i in range(len(run) - n + 1))
-        elif len(run) > 1:
+        if language == "zh":
+            lengths = range(2, _LONGEST_CHINESE_TERM + 2)
+            yield from (run[i : i + n] for n in lengths for i in range(len(run) - n + 1))
+        elif 2 <= len(run) <= _LONGEST_WORD:
             yield run
+
+
+def _chinese_fragments(spread: Counter[str]) -> set[str]:
+    """Strings that cut through a word, such as 室气体 out of 温室气体."""
+    fragments = set()
+    for phrase in filter(re.compile(f"[{_HAN_OR_KATAKANA}]{{3}}").match, spread):
+        fragments.update(part for part in (phrase[1:], phrase[:-1]) if spread[phrase] >= _PART_OF_A_TERM * spread[part])
+        if len(phrase) > _LONGEST_CHINESE_TERM:
+            fragments.add(phrase)
+    return fragments
 
 
 def candidates(passages: Sequence[tuple[str, str]]) -> list[list[str]]:
@@ -57,14 +69,16 @@ def candidates(passages: Sequence[tuple[str, str]]) -> list[list[str]]:
     """
     counts = [Counter(_phrases(text, language)) for text, language in passages]
     spread = Counter(phrase for count in counts for phrase in count)
+    fragments = _chinese_fragments(spread)
 
-    def best(count: Counter[str]) -> list[str]:
+    def best(count: Counter[str], language: str) -> list[str]:
         def worth(phrase: str) -> tuple[bool, float]:
             return spread[phrase] > 1, count[phrase] * log(1 + len(counts) / spread[phrase])
 
-        return sorted(count, key=worth, reverse=True)[:MOST_CANDIDATES]
+        terms = [phrase for phrase in count if language != "zh" or phrase not in fragments]
+        return sorted(terms or count, key=worth, reverse=True)[:MOST_CANDIDATES]
 
-    return [best(count) for count in counts]
+    return [best(count, language) for count, (_, language) in zip(counts, passages, strict=True)]
 
 
 def key_phrases(phrases: NDArray[np.float32], passage: NDArray[np.float32]) -> list[int]:

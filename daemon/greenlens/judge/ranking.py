@@ -5,10 +5,12 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from greenlens.folding import fold
 from greenlens.records.report import Sentence
 from greenlens.records.scorecard import EsgType, Hit, Sentiment
 
-MIN_COSINE = 0.35
+MIN_COSINE = 0.35  # unrelated queries, such as "pizza recipe", stay below this in a 126-page report
+_FRAGMENT_BYTES = 25  # a bare heading is near any short query
 
 
 def rank_evidence(sentences: Iterable[Sentence], esg_type: EsgType, sentiment: Sentiment) -> list[Hit]:
@@ -20,16 +22,21 @@ def rank_evidence(sentences: Iterable[Sentence], esg_type: EsgType, sentiment: S
     )
 
 
-def search(sentences: Sequence[Sentence], embeddings: NDArray[np.float32], query: NDArray[np.float32]) -> list[Hit]:
-    """The sentences near `query` in meaning. `embeddings` has one row for each sentence."""
-    if not sentences:
-        return []
-    cosines = (embeddings @ query).tolist()
-    return _best_first(
-        (sentence, min(cosine, 1.0))
-        for sentence, cosine in zip(sentences, cosines, strict=True)
-        if cosine >= MIN_COSINE and not sentence.unread
-    )
+def search(
+    sentences: Sequence[Sentence], embeddings: NDArray[np.float32], words: str, meaning: NDArray[np.float32]
+) -> list[Hit]:
+    """The sentences near `words` in meaning. `embeddings` has a row a sentence; `meaning` is that of `words`.
+
+    Meaning alone misses names and terms such as "Scope 3", so a sentence that holds the very words moves halfway to 1.
+    """
+    phrase = fold(words).rstrip()
+    found = []
+    for sentence, cosine in zip(sentences, (embeddings @ meaning).clip(0, 1).tolist(), strict=True):
+        if phrase and phrase in fold(sentence.text):
+            found.append((sentence, (1 + cosine) / 2))
+        elif cosine >= MIN_COSINE and len(sentence.text.encode()) >= _FRAGMENT_BYTES:
+            found.append((sentence, cosine))
+    return _best_first(found)
 
 
 def _best_first(scored: Iterable[tuple[Sentence, float]]) -> list[Hit]:

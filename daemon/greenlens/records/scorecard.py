@@ -1,4 +1,4 @@
-"""A document's ESG figures. A count is the length of a tuple of sentence indexes, so it always leads to its sentences."""
+"""A document's ESG figures. A count is the length of a tuple of sentence indexes, so it leads to its sentences."""
 
 from typing import Literal
 
@@ -127,7 +127,7 @@ class Hit(Struct, frozen=True):
     index: int
     text: str
     page: int | None
-    score: float  # 0 to 1: confidence in a ranking, cosine in a search
+    score: float  # 0 to 1: confidence in a ranking, nearness in a search
 
 
 class Passage(Struct, frozen=True):

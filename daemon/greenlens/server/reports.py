@@ -19,6 +19,7 @@ from greenlens.judge.sdg_index import sdg_index
 from greenlens.normalise import normalise
 from greenlens.records.report import Report
 from greenlens.records.scorecard import EsgType, Hit, Identity, SdgIndex, Sentiment
+from greenlens.server.reading import _pdf
 from greenlens.server.services import services
 from greenlens.server.wire import body, query, reply
 
@@ -110,7 +111,7 @@ def search(id: str) -> Response:
     if not (words := normalise(asked.q)):
         return _first([], asked.limit)
     [meaning] = services().private_encoder.embed([words])
-    return _first(ranking.search(report.sentences, services().embeddings(report), meaning), asked.limit)
+    return _first(ranking.search(report.sentences, services().embeddings(report), words, meaning), asked.limit)
 
 
 @routes.get("/reports/<id>/sdg-index")
@@ -123,14 +124,19 @@ def edit_identity(id: str) -> Response:
     edit, report = body(IdentityEdit), services().report(id)
     if services().is_private(id):
         raise GreenlensError("forbidden", "Nothing is kept of private reading, so an edit cannot be saved.")
-    services().store.set_identity(report, Identity(normalise(edit.company or "") or None, edit.year, edited=True))
+    try:
+        services().store.set_identity(report, Identity(normalise(edit.company or "") or None, edit.year, edited=True))
+    except GreenlensError as error:
+        if error.code == "not-found":
+            raise GreenlensError("forbidden", "This document is not in history. Save it, then edit it.") from error
+        raise
     return reply(batch_row(services().report(id)))
 
 
 @routes.get("/reports/<id>/export")
 def export_report(id: str) -> Response:
     asked, report = query(ExportQuery), services().report(id)
-    pdf, password = services().pdf(id) if asked.format == report.kind == "pdf" else (None, None)
+    pdf, password = _pdf(id) if asked.format == report.kind == "pdf" else (None, None)
     index = _sdg_index(report) if asked.sdg and asked.format in ("html", "json") else None
     content = export.export(report, asked.format, pdf=pdf, password=password, sdg_index=index)
     return _download(content, export.file_name(report, asked.format), export.FORMATS[asked.format].mimetype)
