@@ -115,6 +115,14 @@ def test_each_link_in_the_html_report_leads_to_sentences(client, reviewed):
     assert "SDG index" in page
 
 
+def test_the_html_report_lists_pledges_by_their_year():
+    report = greenlens.analyse_text("We will reach net zero by 2050.\n\nWe will halve our carbon emissions by 2030.")
+
+    pledges = export.export(report, "html").decode().partition("<h2>Pledges")[2].partition("</table>")[0]
+
+    assert pledges.index("halve our carbon") < pledges.index("reach net zero")
+
+
 def test_a_local_file_is_named_without_its_folders():
     report = replace(greenlens.analyse_text("Our jackets are eco-friendly."), url="file:///deals/a%20b.txt")
 

@@ -93,6 +93,14 @@ def test_cheap_talk_is_the_share_of_climate_commitments_that_are_not_specific():
     assert (card.cheap_talk.value, card.cheap_talk.hits) == (25, (0, 1, 2))
 
 
+def test_labels_and_cross_references_are_not_cheap_talk():
+    texts = ["Net zero 2050", "See Net zero by 2050, pp. 12-15.", "We will act on the climate.", "我们将减少碳排放。"]
+
+    card = score([sentence(i, PLEDGE, text=text) for i, text in enumerate(texts)], title="", page_count=None, unread=())
+
+    assert card.cheap_talk.hits == (2, 3)
+
+
 def test_too_few_sentences_give_no_number():
     card = card_of([replace(PLEDGE, claim=True, shade="red", impact="risk")] * 9)
 

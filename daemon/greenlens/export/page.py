@@ -7,8 +7,7 @@ from itertools import pairwise
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from greenlens.export import words
-from greenlens.judge.risk import _is_counted as is_counted
-from greenlens.judge.risk import _standing as standing
+from greenlens.judge.risk import is_counted, standing
 from greenlens.records.report import Report, Sentence
 from greenlens.records.scorecard import Indexes, SdgIndex
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from greenlens.export.spreadsheet import csv_bytes
 from greenlens.export.words import kept_note, risk_note, source, unread_notes
 from greenlens.judge.batch import batch_row
-from greenlens.judge.risk import _is_counted as is_counted
+from greenlens.judge.risk import is_counted
 from greenlens.records.claims import Evidence
 from greenlens.records.report import Report, Sentence
 from greenlens.records.scorecard import BatchRow, Ratio

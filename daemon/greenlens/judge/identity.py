@@ -97,7 +97,8 @@ def _company(cover: str, text: str, common: frozenset[str]) -> str | None:
 
 def _in_full(name: str, cover: str, text: str, is_name: Callable[[str], bool]) -> str:
     """Add the word that follows the name on the cover before a legal form, or in most of its mentions."""
-    if formal := re.search(rf"{re.escape(name)} {_NAME_WORD}(?=,? (?:{_LEGAL_FORM})\b)", cover):
+    formal = re.search(rf"{re.escape(name)} ({_NAME_WORD})(?=,? (?:{_LEGAL_FORM})\b)", cover)
+    if formal and is_name(formal[1]):
         return formal[0]
     following = Counter(re.findall(rf"{re.escape(name)} ({_NAME_WORD})", text))
     for word, times in following.most_common(1):

@@ -54,7 +54,7 @@ def _unspaced_phrases(text: str, language: str) -> Iterator[str]:
 
 def _chinese_fragments(spread: Counter[str]) -> set[str]:
     """Strings that cut through a word, such as 室气体 out of 温室气体."""
-    fragments = set()
+    fragments: set[str] = set()
     for phrase in filter(re.compile(f"[{_HAN_OR_KATAKANA}]{{3}}").match, spread):
         fragments.update(part for part in (phrase[1:], phrase[:-1]) if spread[phrase] >= _PART_OF_A_TERM * spread[part])
         if len(phrase) > _LONGEST_CHINESE_TERM:
@@ -67,18 +67,19 @@ def candidates(passages: Sequence[tuple[str, str]]) -> list[list[str]]:
 
     Phrases that another passage has too come first: they are terms, not chance neighbours, and are embedded only once.
     """
-    counts = [Counter(_phrases(text, language)) for text, language in passages]
-    spread = Counter(phrase for count in counts for phrase in count)
+    spread = Counter(phrase for passage in passages for phrase in set(_phrases(*passage)))
     fragments = _chinese_fragments(spread)
 
-    def best(count: Counter[str], language: str) -> list[str]:
+    def best(text: str, language: str) -> list[str]:
+        count = Counter(_phrases(text, language))
+
         def worth(phrase: str) -> tuple[bool, float]:
-            return spread[phrase] > 1, count[phrase] * log(1 + len(counts) / spread[phrase])
+            return spread[phrase] > 1, count[phrase] * log(1 + len(passages) / spread[phrase])
 
         terms = [phrase for phrase in count if language != "zh" or phrase not in fragments]
         return sorted(terms or count, key=worth, reverse=True)[:MOST_CANDIDATES]
 
-    return [best(count, language) for count, (_, language) in zip(counts, passages, strict=True)]
+    return [best(*passage) for passage in passages]
 
 
 def key_phrases(phrases: NDArray[np.float32], passage: NDArray[np.float32]) -> list[int]:

@@ -1,5 +1,6 @@
 """A document's ESG figures, from the labels of its sentences. docs/scorecard.md gives each rule in words."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from math import ceil
@@ -8,8 +9,7 @@ from msgspec.structs import replace
 
 from greenlens.judge.identity import guess_identity
 from greenlens.judge.names import GOALS, SHADES, TYPES, risk_classes
-from greenlens.judge.risk import _is_counted as is_counted
-from greenlens.judge.risk import _standing as standing
+from greenlens.judge.risk import is_counted, standing
 from greenlens.records.blocks import Unread
 from greenlens.records.report import Sentence
 from greenlens.records.scorecard import Goal, Impact, Indexes, Ratio, Scorecard, Shade, Shades, Stretch, Topic
@@ -17,13 +17,15 @@ from greenlens.records.scorecard import Goal, Impact, Indexes, Ratio, Scorecard,
 FEW_SENTENCES = 10  # below this, one sentence moves a share by more than ten points
 FEW_FOR_RATE = 50
 MAX_STRETCHES = 60
-# Measured: sustainability reports have 49% and more, product pages up to 11%, a meeting's invitation 1%.
+# Measured: sustainability reports have 28% and more, product pages up to 11%, a meeting's invitation 1%.
 ESG_PERCENT = 15
 ESG_CHAPTER = 100  # so many sentences are worth scoring even inside a long annual report
 SHADE_PERCENT = 75  # the middle shade would call an oil company green, as reports dwell on their greenest activities
 
 _CLIMATE_GOALS = frozenset((7, 13))
 _CLIMATE_RISKS = frozenset(("climate-risks", "greenhouse-gas-emissions", "energy-efficiency-and-renewables"))
+_FULL_STOP = re.compile(r"[.!;。！；][)”’\"」]?$")
+_PAGE_REFERENCE = re.compile(r"\bpp?\. ?\d")
 _SHADE_RULE = (
     f"The overall shade is the greenest that {SHADE_PERCENT}% of the sentences on an activity reach. It is a model's "
     "estimate of what the text describes, not a rating of the company, and not one by CICERO or S&P."
@@ -91,11 +93,16 @@ def _is_environmental_or_social(sentence: Sentence) -> bool:
 
 
 def _is_climate_commitment(sentence: Sentence) -> bool:
-    """A heading or a table cell is too short to be specific, and would count as cheap talk for that alone."""
     labels = sentence.labels
-    if not labels.commitment or "environmental" not in labels.esg_type or sentence.kind in ("heading", "cell"):
+    if not labels.commitment or "environmental" not in labels.esg_type or not _is_statement(sentence):
         return False
     return bool(_CLIMATE_GOALS.intersection(labels.sdg) or _CLIMATE_RISKS.intersection(labels.risks))
+
+
+def _is_statement(sentence: Sentence) -> bool:
+    """A heading, a chart's label or a GRI index line cannot be specific, and would be cheap talk for that alone."""
+    whole = sentence.kind == "bullet" or (sentence.kind != "heading" and _FULL_STOP.search(sentence.text))
+    return bool(whole) and not _PAGE_REFERENCE.search(sentence.text)
 
 
 def _notice(share: Ratio, *, is_esg: bool) -> str:
