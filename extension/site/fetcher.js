@@ -12,7 +12,7 @@ const NOTICE_MS = 3000;
  *
  * @param {URL} url
  */
-function watchRedirect(url) {
+export function watchRedirect(url) {
   const { onHeadersReceived, onBeforeRedirect } = chrome.webRequest;
   /** @type {PromiseWithResolvers<string | undefined>} */
   const { promise, resolve } = Promise.withResolvers();
