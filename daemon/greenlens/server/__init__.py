@@ -7,7 +7,7 @@ from greenlens import __version__, limits
 from greenlens.errors import GreenlensError
 from greenlens.judge import RULES_VERSION
 from greenlens.read.pdf import tesseract_path
-from greenlens.server import history, reading
+from greenlens.server import history, reading, reports, sites
 from greenlens.server.guard import guard
 from greenlens.server.services import Services, services
 from greenlens.server.wire import failure, reply
@@ -43,7 +43,7 @@ def create_app(parts: Services, token: str) -> Flask:
     app.config["MAX_CONTENT_LENGTH"] = limits.FILE_BYTES
     app.extensions["greenlens"] = parts
     guard(app, token)
-    for blueprint in (routes, reading.routes, history.routes, *_later()):
+    for blueprint in (routes, reading.routes, reports.routes, history.routes, sites.routes):
         app.register_blueprint(blueprint)
     app.register_error_handler(GreenlensError, _explain)
     app.register_error_handler(HTTPException, _explain_refusal)
@@ -57,10 +57,3 @@ def _explain(error: GreenlensError) -> Response:
 def _explain_refusal(error: HTTPException) -> Response:
     code = "forbidden" if isinstance(error, SecurityError) else _CODES.get(error.code or 500, "bad-request")
     return reply({"error": {"code": code, "message": error.description}}, error.code or 500)
-
-
-def _later() -> list[Blueprint]:
-    from importlib import import_module, util
-
-    names = (f"greenlens.server.{name}" for name in ("reports", "sites"))
-    return [import_module(name).routes for name in names if util.find_spec(name)]

@@ -130,22 +130,22 @@ def save_report(id: str) -> Response:
     return reply({"saved_as": saved_as})
 
 
-def _pdf(id: str) -> tuple[bytes, str | None]:
+def requested_pdf(id: str) -> tuple[bytes, str | None]:
     data, password = services().pdf(id)
     return data, _password() or password
 
 
 @routes.get("/reports/<id>/pages")
 def list_pages(id: str) -> Response:
-    return reply({"pages": pdf.page_sizes(*_pdf(id))})
+    return reply({"pages": pdf.page_sizes(*requested_pdf(id))})
 
 
 @routes.get("/reports/<id>/pages/<int:n>/image")
 def page_image(id: str, n: int) -> Response:
-    picture, mimetype = pdf.render_page(*_pdf(id), n, query(_Picture).width)
+    picture, mimetype = pdf.render_page(*requested_pdf(id), n, query(_Picture).width)
     return Response(picture, mimetype=mimetype)
 
 
 @routes.get("/reports/<id>/pages/<int:n>/text")
 def page_text(id: str, n: int) -> Response:
-    return reply({"lines": pdf.page_lines(*_pdf(id), n)})
+    return reply({"lines": pdf.page_lines(*requested_pdf(id), n)})

@@ -19,7 +19,7 @@ from greenlens.judge.sdg_index import sdg_index
 from greenlens.normalise import normalise
 from greenlens.records.report import Report
 from greenlens.records.scorecard import EsgType, Hit, Identity, SdgIndex, Sentiment
-from greenlens.server.reading import _pdf
+from greenlens.server.reading import requested_pdf
 from greenlens.server.services import services
 from greenlens.server.wire import body, query, reply
 
@@ -136,7 +136,7 @@ def edit_identity(id: str) -> Response:
 @routes.get("/reports/<id>/export")
 def export_report(id: str) -> Response:
     asked, report = query(ExportQuery), services().report(id)
-    pdf, password = _pdf(id) if asked.format == report.kind == "pdf" else (None, None)
+    pdf, password = requested_pdf(id) if asked.format == report.kind == "pdf" else (None, None)
     index = _sdg_index(report) if asked.sdg and asked.format in ("html", "json") else None
     content = export.export(report, asked.format, pdf=pdf, password=password, sdg_index=index)
     return _download(content, export.file_name(report, asked.format), export.FORMATS[asked.format].mimetype)
