@@ -1,5 +1,7 @@
 /** Fetching a report as the user would, and naming the cause when something else comes back. */
 
+import { watchRedirect } from "../site/fetcher.js";
+
 /** The daemon's own limit, checked here too so that a file past it is refused before it travels. */
 export const FILE_BYTES = 200_000_000;
 /** Readers accept a PDF whose header stands anywhere in its first kilobyte. */
@@ -7,6 +9,10 @@ const HEADER_BYTES = 1024;
 /** A sign-in form stands near the top of its page. */
 const SIGN_IN_BYTES = 500_000;
 const SIGN_IN_WORDS = /\b(?:log[ _-]?[io]n|sign[ _-]?[io]n|sso|saml|oauth2?|anmeld\w*|connexion|logg[ _-]?inn)\b/i;
+const MOST_REDIRECTS = 10;
+const REDIRECT_ADVICE =
+  "The browser does not say where. Open the link, and once the PDF is in view, right-click it and choose " +
+  "“Score this report”.";
 
 /** @import { Upload } from "./types.js" */
 
@@ -27,12 +33,12 @@ export class FileError extends Error {
   /**
    * @param {keyof typeof FILE_PROBLEMS} code
    * @param {string} message
-   * @param {Upload} [upload] What came in place of the PDF, where it can still be scored.
+   * @param {{ page?: Upload, address?: string }} [details] What came in place of the PDF, or where access is lacking.
    */
-  constructor(code, message, upload) {
+  constructor(code, message, details = {}) {
     super(message);
     this.code = code;
-    this.upload = upload;
+    this.details = details;
   }
 }
 
@@ -44,6 +50,9 @@ export function checkSize(bytes) {
   if (bytes <= FILE_BYTES) return;
   throw new FileError("too-large", `The file is larger than ${megabytes(FILE_BYTES)}. Split it and score the parts.`);
 }
+
+/** @param {URL} url */
+const isOnTheWeb = ({ protocol }) => protocol === "http:" || protocol === "https:";
 
 /**
  * The permission for one host. It has no port, since Firefox ignores a pattern that holds one.
@@ -62,7 +71,7 @@ export function hostAccess(address) {
  */
 export async function downloadPdf(address, { isPrivate, signal, onProgress }) {
   const url = URL.parse(address);
-  if (url?.protocol !== "http:" && url?.protocol !== "https:") {
+  if (!url || !isOnTheWeb(url)) {
     throw new FileError("local", "The browser does not let extensions open this address. Choose the file below.");
   }
   // Our pages run in the normal profile even for a private tab, so its cookies and cache must stay out.
@@ -72,7 +81,7 @@ export async function downloadPdf(address, { isPrivate, signal, onProgress }) {
     signal.throwIfAborted();
     throw await whyUnreachable(url, request);
   });
-  if ([401, 403, 407].includes(response.status)) throw signInError(url, isPrivate);
+  if ([401, 403, 407].includes(response.status)) throw signInError(url, request);
   if (!response.ok) throw new FileError("unreachable", `${url.hostname} answered with error ${response.status}.`);
 
   const upload = { data: await readBody(response, onProgress), name: fileName(response), url: address };
@@ -80,40 +89,62 @@ export async function downloadPdf(address, { isPrivate, signal, onProgress }) {
   if (!response.headers.get("Content-Type")?.includes("html")) {
     throw new FileError("not-pdf", `What ${url.hostname} sent is not a PDF.`);
   }
-  if (await isSignInPage(response, upload.data)) throw signInError(url, isPrivate);
-  throw new FileError("web-page", "If the report is linked from that page, open it and right-click the link.", upload);
+  if (await isSignInPage(response, upload.data)) throw signInError(url, request);
+  throw new FileError("web-page", "If the report is linked from that page, open it and right-click the link.", {
+    page: upload,
+  });
 }
 
 /**
- * A failed fetch gives no reason, so the reason is worked out. Access is not tested beforehand, because the
- * access that a right-click lends does not show in `permissions.contains`.
+ * Where an address redirects to, if it does. Throws if it cannot be fetched.
  *
  * @param {URL} url
  * @param {RequestInit} request
  */
-async function whyUnreachable(url, request) {
-  const firstHop = await fetch(url, { ...request, method: "HEAD", redirect: "manual" }).catch(() => null);
-  if (!(await chrome.permissions.contains(hostAccess(url.href))) && !firstHop) {
-    return new FileError("needs-access", `The file is on ${url.hostname}, which greenlens may not read yet.`);
+async function nextHop(url, request) {
+  const redirect = watchRedirect(url);
+  try {
+    const response = await fetch(url, { ...request, redirect: "manual" });
+    await response.body?.cancel();
+    return response.type === "opaqueredirect" ? { location: await redirect.target() } : null;
+  } finally {
+    redirect.stop();
   }
-  if (firstHop?.type === "opaqueredirect") {
-    return new FileError(
-      "redirected",
-      "It may lead to a sign-in page or a file server, and the browser does not tell extensions which. " +
-        "Open the link, and once the PDF is in view, right-click it and choose “Score this report”.",
-    );
+}
+
+/**
+ * A failed fetch gives no reason, so the link is walked again, a redirect at a time, to the host that fails. Access is
+ * not tested beforehand, because the access that a right-click lends does not show in `permissions.contains`.
+ *
+ * @param {URL} link
+ * @param {RequestInit} request
+ */
+async function whyUnreachable(link, request) {
+  let url = link;
+  for (let hops = 0; hops < MOST_REDIRECTS; hops++) {
+    const hop = await nextHop(url, request).catch(() => null);
+    if (!hop) break;
+    const next = hop.location && URL.parse(hop.location, url.href);
+    if (!next || !isOnTheWeb(next)) return new FileError("redirected", REDIRECT_ADVICE);
+    if (SIGN_IN_WORDS.test(next.hostname + next.pathname)) return signInError(link, request);
+    url = next;
   }
-  return new FileError("unreachable", `${url.hostname} did not answer. Check the link and your connection.`);
+  if (await chrome.permissions.contains(hostAccess(url.href))) {
+    return new FileError("unreachable", `${url.hostname} did not answer. Check the link and your connection.`);
+  }
+  const message = `The file is on ${url.hostname}, which greenlens may not read yet.`;
+  return new FileError("needs-access", message, { address: url.href });
 }
 
 /**
  * @param {URL} url
- * @param {boolean} isPrivate
+ * @param {RequestInit} request
  */
-function signInError(url, isPrivate) {
-  const advice = isPrivate
-    ? "Downloads for a private window carry no cookies, so save the file and choose it below."
-    : "Open the link, sign in, and try again.";
+function signInError(url, { credentials }) {
+  const advice =
+    credentials === "omit"
+      ? "Downloads for a private window carry no cookies, so save the file and choose it below."
+      : "Open the link, sign in, and try again.";
   return new FileError("sign-in", `${url.hostname} wants a login before it hands over the file. ${advice}`);
 }
 

@@ -184,7 +184,7 @@ export function failureView(error, { url, isPrivate, retry, onUpload }) {
   const otherwise = h("div", { class: "otherwise row" }, h("span", { class: "muted" }, "Or drop a file here."), pick);
   if (!HEADINGS[code]) return h("div", { class: "trouble" }, problemView(error, { retry }), otherwise);
 
-  const page = error instanceof FileError ? error.upload : undefined;
+  const { page, address } = error instanceof FileError ? error.details : {};
   // From a private tab, a link of ours would open in the normal profile.
   const link =
     url && !isPrivate && ["sign-in", "redirected", "web-page"].includes(code) && externalLink(url, "Open the link");
@@ -199,7 +199,7 @@ export function failureView(error, { url, isPrivate, retry, onUpload }) {
     "info",
     HEADINGS[code],
     message,
-    code === "needs-access" && url && retry && accessButton(url, retry),
+    address && retry && accessButton(address, retry),
     buttons.length > 0 && h("div", { class: "row" }, buttons),
   );
   view.dataset.code = code;

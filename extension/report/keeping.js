@@ -40,5 +40,5 @@ export async function newScoreOffer(report, onclick) {
   if (now.model === report.model && now.rules === report.rules) return null;
   const cause = now.model === report.model ? "under other rules" : "by another model";
   const button = h("button", { class: "small", onclick }, "Score again");
-  return notice(`This report was scored ${cause} than greenlens has now.`, button);
+  return notice(`This report was scored ${cause} than greenlens has now. `, button);
 }

@@ -81,7 +81,12 @@ export class Side {
   drill(title, indexes) {
     const list = new SentenceList(this.workspace).set(indexes);
     this.#drill = { list, opener: document.activeElement };
-    const back = h("button", { class: "quiet small", onclick: () => this.#back() }, glyph("left"), TABS[this.#current]);
+    const back = h(
+      "button",
+      { class: "quiet small back", onclick: () => this.#back() },
+      glyph("left"),
+      TABS[this.#current],
+    );
     const total = h("p", { class: "small muted" }, count(indexes.length, "sentence"));
     fill(this.#drilled, h("header", {}, back, h("h2", {}, title), total), list.element);
     this.#drilled.ariaLabel = title;
