@@ -9,7 +9,8 @@ from torch import Tensor
 from torch.nn.functional import cosine_similarity
 
 from training.fitting import DEVICE, Corpus, Indices, Schedule, fit, mixed_precision, on_device, predict
-from training.heads import COLUMNS, SPANS
+from training.heads import COLUMNS, EXCLUSIVE, SPANS
+from training.labels import WEAK
 from training.losses import as_tensors, loss_of, probabilities
 from training.rows import Row
 from training.student import Student
@@ -26,9 +27,17 @@ for _head in ("esg_type", "specificity", "commitment"):
 
 
 def imitation_loss(logits: Tensor, embedding: Tensor, wanted: Tensor, meaning: Tensor, known: Tensor) -> Tensor:
-    """How far outputs are from the `wanted` logits, where those are `known`, and from the embedding `meaning`."""
-    answered = HEAT * loss_of(logits / HEAT, probabilities(wanted / HEAT), _HEAD_WEIGHTS * known[:, None])
+    """How far outputs are from the `wanted` logits, in the cells that are `known`, and from the embedding `meaning`."""
+    answered = HEAT * loss_of(logits / HEAT, probabilities(wanted / HEAT), _HEAD_WEIGHTS * known)
     return answered + MEANING * (1 - cosine_similarity(embedding, meaning)).mean()
+
+
+def _uncontradicted(wanted: Tensor, targets: Tensor, weights: Tensor) -> Tensor:
+    """The cells in which no firm label says that the teachers are wrong. An exclusive head stands or falls whole."""
+    wrong = (weights > WEAK) & ((probabilities(wanted) - targets).abs() > 0.5)
+    for head in EXCLUSIVE:
+        wrong[:, SPANS[head]] = wrong[:, SPANS[head]].any(1, keepdim=True)
+    return ~wrong
 
 
 def distil(
@@ -41,15 +50,16 @@ def distil(
     word_rate: float,
     progress: Path,
 ) -> None:
+    """`base` gives the embedding to keep. It shares the student's tokenizer."""
     rows = [row for row in rows if row.split != "dev"]
-    wanted, known = answers(teachers, [row.question for row in rows])
+    wanted, answered = answers(teachers, [row.question for row in rows])
     targets, weights = as_tensors([row.labels for row in rows])
+    known = answered[:, None] & _uncontradicted(wanted, targets, weights)
     paired = np.array([bool(row.twin) for row in rows])
     twin_of = len(rows) + np.cumsum(paired) - 1  # twins follow the rows in the corpus
     texts = [row.text for row in rows] + [row.twin for row in rows if row.twin]
     corpus = Corpus(student.tokenizer, texts)
-    same_pieces = student.tokenizer.get_vocab() == base.tokenizer.get_vocab()
-    meaning = predict(base, corpus if same_pieces else Corpus(base.tokenizer, texts))[1]
+    meaning = predict(base, corpus)[1]
 
     def batch_loss(group: Indices) -> Tensor:
         first, others = group[paired[group]], group[~paired[group]]

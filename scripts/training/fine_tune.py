@@ -50,7 +50,7 @@ def fine_tune(
         with mixed_precision():
             logits, embedding = student(*corpus.inputs(group))
         at = on_device(group)
-        held = imitation_loss(logits, embedding, wanted[at], meaning[at], ~corrected[at])
+        held = imitation_loss(logits, embedding, wanted[at], meaning[at], ~corrected[at, None])
         return held + CORRECTION_WEIGHT * loss_of(logits, targets[at], weights[at])
 
     repeat = int(np.clip(CORRECTED_SHARE * len(anchors) / len(corrections), 1, 20))

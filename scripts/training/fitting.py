@@ -18,13 +18,16 @@ from training.files import whole
 from training.heads import WINDOW
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
+BFLOAT16 = DEVICE == "cuda" or torch.cpu.get_capabilities().get("avx512_bf16", False)  # else it is emulated, slowly
 PAD = 1
+ALIGN = 8 if DEVICE == "cuda" else 1  # GPU kernels are fastest on multiples of 8 tokens
 WARM_UP = 0.06
 SAVE_EVERY = 300.0  # seconds of work that an interruption can cost
 READ_TOKENS = 65_536 if DEVICE == "cuda" else 2_048
 Indices = NDArray[np.int64]
 
 torch.backends.cuda.enable_cudnn_sdp(False)  # it plans anew for each batch shape, which takes longer than the batch
+torch.backends.cuda.enable_flash_sdp(DEVICE == "cuda")  # the CPU obeys this too, and trains half as fast with it
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +60,7 @@ class Corpus:
         return [groups[i] for i in rng.permutation(len(groups))] if rng else groups
 
     def inputs(self, group: Indices) -> tuple[Tensor, Tensor]:
-        width = -(-self.lengths[group].max() // 8) * 8  # GPU kernels are fastest on multiples of 8
+        width = -(-self.lengths[group].max() // ALIGN) * ALIGN
         ids = self.ids[on_device(group), :width].long()
         return ids, ids != PAD
 
@@ -67,7 +70,7 @@ def on_device(group: Indices) -> Tensor:
 
 
 def mixed_precision() -> torch.autocast:
-    return torch.autocast(DEVICE, torch.bfloat16, enabled=DEVICE == "cuda")
+    return torch.autocast(DEVICE, torch.bfloat16, enabled=BFLOAT16)
 
 
 @torch.no_grad()

@@ -15,8 +15,8 @@ from training.files import TrainingError, whole
 from training.heads import COLUMNS, LABELS, WINDOW
 
 EPSILON = 1e-12
-# Beside the mean, this many learned weightings of the tokens: a mean alone loses the second kind in a long sentence.
-POOLS = 3
+# The heads read the mean, the first token and this many learned weightings, which can pick out a word or two.
+POOLS = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +58,7 @@ class Student(nn.Module):
         self.norm = nn.LayerNorm(shape.width, EPSILON)
         self.layers = nn.ModuleList(Layer(shape) for _ in range(shape.layers))
         self.pools = nn.Parameter(0.02 * torch.randn(shape.width, POOLS))
-        self.hidden = nn.Linear((1 + POOLS) * shape.width, 2 * shape.width)
+        self.hidden = nn.Linear((2 + POOLS) * shape.width, 2 * shape.width)
         self.logits = nn.Linear(2 * shape.width, len(COLUMNS))
         self.embedding = nn.Linear(shape.width, shape.width)
         nn.init.constant_(self.logits.bias, -3.0)  # most labels are rare
@@ -71,7 +71,7 @@ class Student(nn.Module):
             states = layer(states, mask)
         mean = masked_mean(states, mask)
         weights = (states @ self.pools).masked_fill(~mask[..., None], -torch.inf).softmax(1)
-        pooled = torch.cat([mean, (weights.transpose(1, 2) @ states).flatten(1)], -1)
+        pooled = torch.cat([mean, states[:, 0], (weights.transpose(1, 2) @ states).flatten(1)], -1)
         return self.logits(functional.gelu(self.hidden(pooled))).float(), self.embedding(mean).float()
 
 
