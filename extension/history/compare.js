@@ -103,7 +103,7 @@ function pledges(comparison) {
   }
   choose(0);
   const caveat =
-    "A model matches pledges by their wording, and can miss one. Read both documents before you quote a change.";
+    "Pledges are found and matched automatically, and some will be wrong. Read both documents before you quote a change.";
   return [h("p", { class: "muted" }, caveat), h("div", { class: "tabs" }, tabs), list];
 }
 

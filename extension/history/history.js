@@ -37,7 +37,7 @@ function pick(entry) {
   tray.hidden = !picked;
   const words =
     picked && h("span", { class: "clip" }, "Choose a document to compare with ", h("strong", {}, titleOf(picked)));
-  fill(tray, words, h("button", { class: "small", onclick: () => pick(null) }, "Cancel"));
+  fill(tray, words, h("button", { class: "small cancel", onclick: () => pick(null) }, "Cancel"));
 }
 
 const actions = {
@@ -90,7 +90,8 @@ async function search(shown = []) {
     }
     signal.throwIfAborted();
     const entries = [...shown, ...found.entries];
-    const more = entries.length < found.total && h("button", { onclick: () => search(entries) }, "Show more");
+    const more =
+      entries.length < found.total && h("button", { class: "more", onclick: () => search(entries) }, "Show more");
     const narrowed = asked.q.trim() || isFiltered();
     fill(status, narrowed && found.total > 0 && `${count(found.total, "document")} found`);
     fill(results, entries.length ? entryList(entries, actions, { byDay: !asked.q.trim() }) : nothingFound(), more);

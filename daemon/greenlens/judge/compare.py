@@ -3,7 +3,8 @@
 from collections.abc import Collection, Iterator
 
 from greenlens.judge.changes import fully_read
-from greenlens.judge.pledge_matching import Embed, match_pledges
+from greenlens.judge.pledge_likeness import Embed
+from greenlens.judge.pledge_matching import match_pledges
 from greenlens.records.history import Comparison, Figure, Side
 from greenlens.records.report import Report
 

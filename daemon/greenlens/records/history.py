@@ -142,6 +142,7 @@ class PledgeQuote(Struct, frozen=True):
     pledge: Pledge
     text: str
     page: int | None
+    language: str
 
 
 class PledgeMatch(Struct, frozen=True):

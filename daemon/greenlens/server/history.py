@@ -94,7 +94,12 @@ def deletable() -> Response:
 
 @routes.delete("/history")
 def delete() -> Response:
-    return reply(services().store.delete(query(Scope)))
+    daemon = services()
+    erased = daemon.store.delete(query(Scope))
+    for job in daemon.jobs.all():  # the list of jobs would go on showing its name
+        if job.saved_as and not daemon.store.holds(job.id):
+            daemon.jobs.cancel(job)
+    return reply(erased)
 
 
 @routes.get("/history/sites")

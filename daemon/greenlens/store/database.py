@@ -40,6 +40,8 @@ class Database:
                 self._idle.append(db)
         except (sqlite3.OperationalError, OSError, DecodeError) as error:
             raise self._explain(error) from error
+        except UnicodeEncodeError as error:  # a command's argument in another encoding than the terminal's
+            raise GreenlensError("bad-request", "That is not valid Unicode text.") from error
         except sqlite3.DatabaseError as error:
             if type(error) is not sqlite3.DatabaseError:  # the subclasses are faults of ours, not of the file
                 raise
