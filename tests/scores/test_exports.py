@@ -95,14 +95,19 @@ def test_no_cell_starts_a_formula_whichever_separator_splits_the_file(text):
 
 def test_the_html_report_keeps_text_as_text_and_loads_nothing():
     markup = "<script>alert(1)</script><img src=x>"
-    report = greenlens.analyse_text(f"Our jackets are eco-friendly.\n\nWe cut our carbon emissions by 40% {markup}.")
+    report = greenlens.analyse_text(f"We cut our carbon emissions by 40% {markup}.")
     report = replace(report, title=markup, url="javascript:alert(1)")
 
     page = export.export(report, "html").decode()
 
     assert "40% &lt;script&gt;" in page.replace("</mark>", "")
     assert not re.search(r'<script|<img|<link|url\(|@import|href="javascript', page)
-    assert "<mark>eco-friendly</mark>" in page
+
+
+def test_the_html_report_marks_the_words_at_fault():
+    page = export.export(greenlens.analyse_text("Our jackets are eco-friendly."), "html").decode()
+
+    assert "Our jackets are <mark>eco-friendly</mark>." in page
 
 
 def test_each_link_in_the_html_report_leads_to_sentences(client, reviewed):
@@ -128,7 +133,7 @@ def test_a_local_file_is_named_without_its_folders():
 
     assert rows(export.export(report, "csv"))[0]["source"] == "a b.txt"
     assert b"deals" not in export.export(report, "html")
-    assert export.file_name(replace(report, title="../CON: é?"), "json") == "CON-é.json"
+    assert export.file_name(replace(report, title="../CON: é?.PDF"), "json") == "CON-é.json"
 
 
 def test_page_ranges():

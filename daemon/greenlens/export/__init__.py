@@ -68,5 +68,6 @@ def batch_csv(reports: Iterable[Report]) -> bytes:
 
 def file_name(report: Report, format: str) -> str:
     """A name for an export that every system accepts, whatever the title holds."""
-    stem = "-".join(re.findall(r"\w+", report.title))[:_STEM_CHARACTERS].rstrip("-")
+    title = re.sub(r"\.(?:pdf|html?|txt)$", "", report.title, flags=re.IGNORECASE)  # an untitled file has its name
+    stem = "-".join(re.findall(r"\w+", title))[:_STEM_CHARACTERS].rstrip("-")
     return (stem or "greenlens") + FORMATS[format].suffix
