@@ -16,10 +16,10 @@ def greenwashing_risk(sentences: Iterable[Sentence]) -> tuple[int | None, RiskCo
     """Give 100 × (flagged + unsupported / 2) / scored claims, rounded half up, or None if no claim is scored."""
     standings: dict[str, str] = {}
     for sentence in sentences:
-        if _is_counted(sentence):
+        if is_counted(sentence):
             wording = "".join(filter(str.isalnum, sentence.text.casefold()))
-            standing = _standing(sentence)
-            standings[wording] = min(standing, standings.get(wording, standing), key=_STANDINGS.index)
+            own = standing(sentence)
+            standings[wording] = min(own, standings.get(wording, own), key=_STANDINGS.index)
     tally = Counter(standings.values())
     scored = tally["flagged"] + tally["unsupported"] + tally["checkable"]
     counts = RiskCounts(**tally, few=0 < scored < FEW_CLAIMS)
@@ -29,12 +29,12 @@ def greenwashing_risk(sentences: Iterable[Sentence]) -> tuple[int | None, RiskCo
     return (2 * points + scored) // (2 * scored), counts
 
 
-def _is_counted(sentence: Sentence) -> bool:
+def is_counted(sentence: Sentence) -> bool:
     dismissed = sentence.review is not None and sentence.review.status == "not-a-claim"
     return sentence.labels.claim and sentence.verdict is not None and not dismissed
 
 
-def _standing(claim: Sentence) -> str:
+def standing(claim: Sentence) -> str:
     if claim.quoted:
         return "quoted"
     if claim.partly_checked and not claim.findings:

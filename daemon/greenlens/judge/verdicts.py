@@ -1,40 +1,64 @@
-"""Give each claim its findings and its verdict."""
+"""Give each claim its findings, its evidence and its verdict."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
+from greenlens.judge.evidence import Match, best_evidence, similar_sentences
+from greenlens.judge.findings import Case, faults
+from greenlens.judge.guidance import finding
+from greenlens.judge.passage import Document, Passage
+from greenlens.judge.pledges import Goal, describe, is_pledge, read_goal
+from greenlens.judge.stance import is_quoted, only_discusses
+from greenlens.judge.support import supporting
+from greenlens.judge.wording import LONGEST, Wording
 from greenlens.records.blocks import DocumentKind
-from greenlens.records.claims import Finding, Pledge, Region, Verdict
+from greenlens.records.claims import Pledge, Region, Verdict
 from greenlens.records.report import Sentence, fingerprint
-
-_BROAD = re.compile(r"\b(?:eco-?friendly|environmentally friendly|sustainable|green)\b", re.IGNORECASE)
 
 
 def judge_claims(
     sentences: Sequence[Sentence], embeddings: NDArray[np.float32], *, region: Region, kind: DocumentKind, year: int
 ) -> tuple[list[Sentence], tuple[Pledge, ...]]:
-    return [_judge(sentence) if sentence.labels.claim else sentence for sentence in sentences], ()
+    """Judge the claims among `sentences`, which are in reading order and have one row of `embeddings` each.
+
+    `year` is the year of reading, which tells a goal from a past event.
+    """
+    document = Document(sentences, region, is_report=kind == "pdf", year=year)
+    places = [place for place, sentence in enumerate(sentences) if sentence.labels.claim]
+    judged = list(sentences)
+    pledges: dict[str, Pledge] = {}
+    for place, matches in zip(places, similar_sentences(sentences, embeddings, places), strict=True):
+        passage = Passage(document, place)
+        goal = _goal(passage, matches)
+        judged[place] = _judge(passage, goal, matches)
+        if goal is not None and goal.definite:
+            pledges.setdefault(passage.claim.folded, describe(passage, goal))
+    return judged, tuple(pledges.values())
 
 
-def _judge(claim: Sentence) -> Sentence:
-    support = " ".join((claim.text, *claim.footnotes))
-    specific = any(map(str.isdigit, support))
-    findings: tuple[Finding, ...] = ()
-    if not specific and (broad := _BROAD.search(claim.text)):
-        findings = (
-            Finding(
-                "generic",
-                *broad.span(),
-                title="Broad claim",
-                why="It asserts a broad benefit without saying what the benefit is.",
-                cure="Say right there what is better for the environment, and by how much.",
-                reference="EU Unfair Commercial Practices Directive, Annex I 4a",
-                url="https://eur-lex.europa.eu/eli/dir/2024/825/oj",
-            ),
-        )
-    verdict: Verdict = "flagged" if findings else "checkable" if specific else "unsupported"
-    return replace(claim, verdict=verdict, findings=findings, key=fingerprint(support).hex())
+def _goal(passage: Passage, matches: Sequence[Match]) -> Goal | None:
+    if not is_pledge(passage) or only_discusses(passage):
+        return None
+    return read_goal(passage, [Wording(sentence.text, sentence.language) for sentence, _ in matches])
+
+
+def _judge(passage: Passage, goal: Goal | None, matches: Sequence[Match]) -> Sentence:
+    claim, document = passage.sentence, passage.document
+    found, partly_checked = faults(Case(passage, goal))
+    support = supporting(passage)
+    verdict: Verdict = "flagged" if found else "checkable" if support else "unsupported"
+    basis = (claim.text, verdict, *found, *(wording.text for wording in (*passage.notes, *support)))
+    return replace(
+        claim,
+        verdict=verdict,
+        findings=tuple(
+            finding(name, span, region=document.region, is_report=document.is_report) for name, span in found.items()
+        ),
+        partly_checked=partly_checked or len(claim.text) > LONGEST,
+        evidence=best_evidence(claim, matches),
+        quoted=is_quoted(passage),
+        key=fingerprint("\n".join(basis)).hex(),
+    )
