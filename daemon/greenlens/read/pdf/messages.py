@@ -50,13 +50,17 @@ class Paragraph(Struct, array_like=True):
     right: float
     bottom: float
     size: float  # in points
-    font: str
+    font: str  # at its end
+    first_font: str
     line_count: int
     drawn: int  # its place in the order in which the file draws its text
+    last_drawn: int
     full: bool  # the last line reaches the edge of its column, so the text may go on elsewhere
     starts_column: bool  # no text stands right above it
     ends_column: bool
     label: str = ""  # the footnote name that it starts with
+    label_in_text: bool = False  # a bare number, which stays in the text unless the paragraph proves to be a footnote
+    turn: int = 0
 
 
 class Page(Struct, frozen=True):

@@ -1,19 +1,81 @@
-"""Reads one page."""
+"""Reads one page, inside the worker: from its text where it has some, else from its picture."""
+
+from collections.abc import Iterator
 
 import pypdfium2 as pdfium
+import pypdfium2.raw as raw
 
-from greenlens.read.pdf.messages import Page, Paragraph, Span, TextLine
-from greenlens.records.blocks import Box
+from greenlens.read.pdf import ocr
+from greenlens.read.pdf.garbage import sift
+from greenlens.read.pdf.glyphs import page_runs
+from greenlens.read.pdf.lines import Line, find_lines
+from greenlens.read.pdf.messages import Fault, Page, Paragraph, TextLine
+from greenlens.read.pdf.paragraphs import find_paragraphs
+from greenlens.read.pdf.runs import ASCENT, DESCENT, Frame, Run
 
-
-def text_lines(page: pdfium.PdfPage, number: int) -> list[TextLine]:
-    text, (width, height) = page.get_textpage(), page.get_size()
-    rects = [text.get_rect(index) for index in range(text.count_rects())]
-    return [
-        (text.get_text_bounded(*r), r[0] / width, 1 - r[3] / height, r[2] / width, 1 - r[1] / height) for r in rects
-    ]
+STAMP_CHARACTERS = 250  # a scan may carry this much real text: a header, a page number, a signature stamp
+TITLE_SIZE = 16  # points. Real text this large shows a designed page, such as a cover, and not a scan
+NOISE_CHARACTERS = 60  # less than this among good text is icons or a formula
+SCAN_AREA = 0.2  # of the page
+OUTLINED_SEGMENTS = 600  # about thirty letters that were turned into curves
 
 
 def read_page(page: pdfium.PdfPage, number: int, tesseract: str | None) -> Page:
-    spans = [Span(text, Box(number, *box)) for text, *box in text_lines(page, number)]
-    return Page(number, [Paragraph(spans, "", "text", 0, 0, 1, 1, 10, "", 1, 0, False, True, True)])
+    runs, noise = sift(*page_runs(page))
+    fault = _fault(page, runs, noise)
+    if fault in ("scanned", "garbled") and tesseract and (recognised := ocr.recognise(page, tesseract)):
+        runs, fault = recognised, None
+    return Page(number, lay_out(runs, number, *page.get_size()), fault)
+
+
+def lay_out(runs: list[Run], number: int, width: float, height: float) -> list[Paragraph]:
+    return [found for frame, lines in _lines(runs, number, width, height) for found in find_paragraphs(lines, frame)]
+
+
+def text_lines(page: pdfium.PdfPage, number: int) -> list[TextLine]:
+    found = []
+    for frame, lines in _lines(sift(*page_runs(page))[0], number, *page.get_size()):
+        for line in lines:
+            box = frame.box(line.left, line.base - ASCENT * line.size, line.right, line.base + DESCENT * line.size)
+            text = "".join(" " * run.spaced + run.text for run in line.runs).strip()
+            found.append((text.replace("\x02", "-").replace("\xad", "-"), box.left, box.top, box.right, box.bottom))
+    return found
+
+
+def _lines(runs: list[Run], number: int, width: float, height: float) -> Iterator[tuple[Frame, list[Line]]]:
+    """The lines of each direction of text, the direction with the most runs first."""
+    by_turn: dict[int, list[Run]] = {}
+    for run in runs:
+        by_turn.setdefault(run.turn, []).append(run)
+    for turn, alike in sorted(by_turn.items(), key=lambda item: -len(item[1])):
+        frame = Frame.of(number, turn, width, height)
+        yield frame, find_lines(alike, frame)
+
+
+def _fault(page: pdfium.PdfPage, runs: list[Run], noise: int) -> Fault | None:
+    characters = sum([len(run.text) for run in runs])
+    if noise > min(NOISE_CHARACTERS, characters):
+        return "garbled"
+    if characters > STAMP_CHARACTERS or any(run.size >= TITLE_SIZE and len(run.text) > 3 for run in runs):
+        return None
+    if not _has_artwork(page):
+        return None
+    if ocr.shows_text(page):
+        return "scanned"
+    return "picture"
+
+
+def _has_artwork(page: pdfium.PdfPage) -> bool:
+    """Whether the page has pictures or curves enough to hold text."""
+    area, segments = 0.0, 0
+    for item in page.get_objects((raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_PATH)):
+        if item.type == raw.FPDF_PAGEOBJ_PATH:
+            segments += raw.FPDFPath_CountSegments(item.raw)
+        elif item.level:  # inside a form, whose scale its bounds leave out
+            return True
+        else:
+            left, bottom, right, top = item.get_bounds()
+            area += (right - left) * (top - bottom)
+        if segments > OUTLINED_SEGMENTS or area > SCAN_AREA * page.get_width() * page.get_height():
+            return True
+    return False

@@ -1,0 +1,105 @@
+"""Pages that are pictures: whether they show text, and what Tesseract reads in them. Nothing touches the disk."""
+
+import math
+import re
+import subprocess
+from functools import cache
+from statistics import median
+
+import numpy as np
+import pypdfium2 as pdfium
+from numpy.typing import NDArray
+
+from greenlens.read.pdf.runs import Run
+
+Pixels = NDArray[np.uint8]
+
+DPI = 250
+MAX_PIXELS = 16_000_000
+SECONDS = 120
+MIN_CONFIDENCE = 70  # of 100. Clean print gives over 90; text on its side or in a missing language, under 60
+GLANCE_PIXELS = 700_000  # enough to see the strokes of 8-point type on A4
+_LANGUAGES = ("eng", "deu", "fra", "spa", "ita", "nld", "nor", "swe", "dan", "jpn", "chi_sim", "chi_tra")
+
+
+def shows_text(page: pdfium.PdfPage) -> bool:
+    """A quick look for lines of print: bands of many sharp strokes between bands of none. Photographs lack both."""
+    pixels = _grey(page, GLANCE_PIXELS).astype(np.int16)
+    return _has_lines(pixels) or _has_lines(pixels.T)
+
+
+def _has_lines(pixels: NDArray[np.int16]) -> bool:
+    edges = np.abs(pixels[:, 2:] - pixels[:, :-2]) > 48
+    # Narrow strips, so that lines are still level in a crooked scan, and a picture beside them does not hide them.
+    for strip in np.array_split(edges, 6, axis=1):
+        strokes = (strip[:, 1:] & ~strip[:, :-1]).sum(axis=1)
+        inked = np.flatnonzero(strokes >= 10)
+        quiet = np.flatnonzero(strokes <= 3)
+        after = np.searchsorted(quiet, inked)
+        bands, rows = np.unique(after[(after > 0) & (after < len(quiet))], return_counts=True)
+        if np.any((rows >= 3) & (quiet[bands] - quiet[bands - 1] < 45)):
+            return True
+    return False
+
+
+def recognise(page: pdfium.PdfPage, tesseract: str) -> list[Run] | None:
+    """The words of the page, or None if Tesseract cannot read them well enough to be scored."""
+    pixels = _grey(page, MAX_PIXELS)
+    scale = page.get_width() / pixels.shape[1]
+    try:
+        runs = _words(pixels, scale, 0, tesseract)
+        if runs is None:
+            found = re.search(r"Orientation in degrees: (90|180|270)", _call(tesseract, pixels, "--psm", "0"))
+            if found:
+                runs = _words(pixels, scale, int(found.group(1)) // 90, tesseract)
+    except (OSError, subprocess.SubprocessError):
+        return None
+    return runs
+
+
+def _grey(page: pdfium.PdfPage, most_pixels: int) -> Pixels:
+    width, height = page.get_size()
+    scale = min(DPI / 72, math.sqrt(most_pixels / (width * height)), 16_000 / max(width, height))
+    bitmap = page.render(scale=scale, grayscale=True)
+    pixels: Pixels = bitmap.to_numpy().reshape(bitmap.height, bitmap.width, -1)[:, :, 0].copy()
+    return pixels
+
+
+def _words(pixels: Pixels, scale: float, turn: int, tesseract: str) -> list[Run] | None:
+    table = _call(tesseract, np.rot90(pixels, turn), "-l", _languages(tesseract), "-c", "tessedit_create_tsv=1")
+    paragraphs: dict[tuple[str, str], dict[str, list[list[str]]]] = {}
+    for row in (line.split("\t") for line in table.splitlines()[1:]):
+        if len(row) == 12 and row[11].strip():
+            paragraphs.setdefault((row[2], row[3]), {}).setdefault(row[4], []).append(row)
+    words = [word for lines in paragraphs.values() for line in lines.values() for word in line]
+    letters = sum(len(word[11]) for word in words)
+    if not words or sum(float(word[10]) * len(word[11]) for word in words) < MIN_CONFIDENCE * letters:
+        return None
+    if sum(len(word[11]) for word in words if int(word[9]) > 2 * int(word[8])) > letters / 2:
+        return None  # Tesseract reads text that runs down the page, but its boxes then make no lines
+    runs: list[Run] = []
+    for lines in paragraphs.values():
+        # A word's box follows its letters. The tall ones of a paragraph are about nine tenths of the font size.
+        heights = sorted(int(word[9]) for line in lines.values() for word in line)
+        size = max(heights[len(heights) * 9 // 10] * scale / 0.9, 1.0)
+        for line in lines.values():
+            base = median(int(word[7]) + int(word[9]) for word in line) * scale
+            for word in line:
+                left, right = int(word[6]) * scale, (int(word[6]) + int(word[8])) * scale
+                if word is not line[0]:  # Tesseract has found the line: no gap in it may part it again
+                    runs[-1].right = max(runs[-1].right, left - 0.3 * size)
+                runs.append(Run(word[11].strip(), left, right, base, size, "", "", len(runs), True, turn))
+    return runs
+
+
+def _call(tesseract: str, pixels: Pixels, *options: str) -> str:
+    picture = b"P5 %d %d 255\n" % (pixels.shape[1], pixels.shape[0]) + pixels.tobytes()
+    command = [tesseract, "stdin", "stdout", "--dpi", str(DPI), *options]
+    return subprocess.run(command, input=picture, capture_output=True, timeout=SECONDS).stdout.decode(errors="replace")
+
+
+@cache
+def _languages(tesseract: str) -> str:
+    listing = subprocess.run([tesseract, "--list-langs"], input=b"", capture_output=True, timeout=SECONDS).stdout
+    installed = listing.decode(errors="replace").split()
+    return "+".join(language for language in _LANGUAGES if language in installed) or "eng"
