@@ -11,7 +11,7 @@ GENERIC = "Our jackets are eco-friendly and kind to the planet."
 RECYCLED = "Our bottles are made with 80% recycled plastic."
 NEUTRAL = "Every flight with us is carbon neutral."
 WIND = "All our offices run on 100% wind power."
-PLEDGE = "We will cut our carbon emissions by 50% by 2030."
+CUT = "We will cut our carbon emissions by 50% by 2035."
 PLAIN = [
     "Orders ship within two working days.",
     "Returns are free for thirty days.",

@@ -5,6 +5,7 @@ import { pageUrl } from "../common/page.js";
 import { count, dateWords, VERDICTS } from "../common/words.js";
 import { getChanges } from "./api.js";
 import { wordDiff } from "./diff.js";
+import { recordUrl } from "./links.js";
 
 /** @import { Child } from "../common/dom.js" */
 /** @import { Changes, Quote, Rewording } from "./api.js" */
@@ -75,7 +76,7 @@ export async function renderChanges(reportId, { open = false } = {}) {
       ),
     ),
   );
-  const compare = changes.previous && pageUrl("compare", { before: changes.previous, after: reportId });
+  const compare = changes.previous && recordUrl("compare", { before: changes.previous, after: reportId });
   return h(
     "details",
     { class: "changes card", open },

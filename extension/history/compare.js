@@ -5,6 +5,7 @@ import { pageUrl } from "../common/page.js";
 import { notice } from "../common/problems.js";
 import { CAVEAT } from "../common/words.js";
 import { getComparison } from "./api.js";
+import { recordUrl } from "./links.js";
 import { meter, pageHeading, parameter, section, showPage, table, timeWords, titleOf } from "./parts.js";
 
 /** @import { Comparison, Figure, PledgeMatch, PledgeQuote, PledgeStatus, Side } from "./api.js" */
@@ -120,7 +121,7 @@ showPage(async () => {
   const { before, after, figures, notes } = comparison;
   const swap = h(
     "a",
-    { class: "button", href: pageUrl("compare", { before: after.id, after: before.id }) },
+    { class: "button", href: recordUrl("compare", { before: after.id, after: before.id }) },
     "Swap sides",
   );
   const scores = table(["Figure", "Before", "After", "Change"], figures.map(figureRow));

@@ -11,6 +11,7 @@ import { getRecord, historyPath } from "./api.js";
 import { renderChanges } from "./changes.js";
 import { citation, seenDates, seenWords, utcWords } from "./cite.js";
 import { confirmDeletion } from "./deleting.js";
+import { recordUrl } from "./links.js";
 import {
   claimWords,
   kindWords,
@@ -73,10 +74,10 @@ function versionView(version, shown) {
     h(
       "div",
       {},
-      h("h3", {}, current ? name : h("a", { href: pageUrl("document", { id: version.id }) }, name)),
+      h("h3", {}, current ? name : h("a", { href: recordUrl("document", { id: version.id }) }, name)),
       h("p", { class: "small muted" }, timeWords(version.read_at)),
       h("p", { class: "small muted" }, claimWords(version)),
-      !current && h("a", { class: "small", href: pageUrl("compare", { before, after }) }, "Compare with this one"),
+      !current && h("a", { class: "small", href: recordUrl("compare", { before, after }) }, "Compare with this one"),
     ),
     riskMeter(version.greenwashing_risk),
   );
@@ -132,7 +133,7 @@ function heading(entry) {
     h("span", { class: "dotted" }, h("span", {}, kindWords(entry)), entry.url && externalLink(entry.url)),
     h("a", { class: "button primary", href: pageUrl("report", { id }) }, "Open result"),
     entry.kind === "pdf" && h("button", { onclick: savePdf }, "Save PDF"),
-    entry.site && h("a", { class: "button", href: pageUrl("overTime", { site: entry.site }) }, "Site"),
+    entry.site && h("a", { class: "button", href: recordUrl("over-time", { site: entry.site }) }, "Site"),
     h("button", { class: "danger", onclick: remove }, "Delete"),
   );
 }

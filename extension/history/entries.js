@@ -4,6 +4,7 @@ import { verdictBadge } from "../common/claim-card.js";
 import { h } from "../common/dom.js";
 import { unitsIn } from "../common/offsets.js";
 import { pageUrl } from "../common/page.js";
+import { recordUrl } from "./links.js";
 import { claimWords, entryTags, riskMeter, timeWords, titleOf } from "./parts.js";
 
 /** @import { Entry, Hit } from "./api.js" */
@@ -36,7 +37,8 @@ const hitView = (entry, hit) =>
  */
 function entryView(entry, { isPicked, pick, remove }) {
   const title = titleOf(entry);
-  const site = entry.site && h("a", { href: pageUrl("overTime", { site: entry.site }), title: entry.url }, entry.site);
+  const site =
+    entry.site && h("a", { href: recordUrl("over-time", { site: entry.site }), title: entry.url }, entry.site);
   const file = entry.url?.startsWith("file:") && h("span", { title: entry.url }, "File");
   const facts = [site || file, h("span", {}, timeWords(entry.last_read_at)), h("span", {}, claimWords(entry))];
   const compare = { "aria-pressed": isPicked(entry), "data-pick": entry.id, onclick: () => pick(entry) };
@@ -52,7 +54,7 @@ function entryView(entry, { isPicked, pick, remove }) {
     h(
       "div",
       { class: "actions", role: "group", "aria-label": title },
-      h("a", { class: "button quiet small", href: pageUrl("document", { id: entry.id }) }, "Details"),
+      h("a", { class: "button quiet small", href: recordUrl("document", { id: entry.id }) }, "Details"),
       h("button", { class: "quiet small", ...compare }, "Compare"),
       h("button", { class: "quiet small", onclick: () => remove(entry) }, "Delete"),
     ),

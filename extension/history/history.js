@@ -7,6 +7,7 @@ import { count } from "../common/words.js";
 import { getSites, getUsage, indexMore, lookUp } from "./api.js";
 import { confirmDeletion } from "./deleting.js";
 import { entryList } from "./entries.js";
+import { recordUrl } from "./links.js";
 import { period, showPage, titleOf } from "./parts.js";
 import { currentSearch, isFiltered, searchForm } from "./search-form.js";
 import { dataCard, sitesCard, usageNotices } from "./sidebar.js";
@@ -27,7 +28,7 @@ let searching = new AbortController();
 /** @param {Entry | null} entry */
 function pick(entry) {
   if (entry && picked && entry.id !== picked.id) {
-    location.assign(pageUrl("compare", { before: picked.id, after: entry.id, order: "auto" }));
+    location.assign(recordUrl("compare", { before: picked.id, after: entry.id, order: "auto" }));
     return;
   }
   picked = picked ? null : entry;

@@ -6,6 +6,7 @@ import { stateView } from "../common/problems.js";
 import { CAVEAT, count, dateWords } from "../common/words.js";
 import { getSite } from "./api.js";
 import { confirmDeletion } from "./deleting.js";
+import { recordUrl } from "./links.js";
 import { claimWords, pageHeading, parameter, riskMeter, section, showPage, table, titleOf } from "./parts.js";
 
 /** @import { Entry, SitePoint } from "./api.js" */
@@ -93,7 +94,7 @@ const pageRow = (page) => [
     h("p", { class: "small muted" }, page.url?.replace(/^https?:\/\/(www\.)?|[?#].*/g, "")),
   ],
   claimWords(page),
-  h("a", { href: pageUrl("document", { id: page.id }) }, count(page.versions, "version")),
+  h("a", { href: recordUrl("document", { id: page.id }) }, count(page.versions, "version")),
   dateWords(page.last_read_at),
   riskMeter(page.greenwashing_risk),
 ];

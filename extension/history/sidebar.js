@@ -2,12 +2,12 @@
 
 import { call, download, fetchBlob } from "../common/client.js";
 import { fill, h, toast } from "../common/dom.js";
-import { pageUrl } from "../common/page.js";
 import { notice, reporting } from "../common/problems.js";
 import { getRegion } from "../common/settings.js";
 import { count } from "../common/words.js";
 import { historyPath, setPaused } from "./api.js";
 import { chooseDeletion } from "./deleting.js";
+import { recordUrl } from "./links.js";
 
 /** @import { Entry, SiteSummary, Usage } from "./api.js" */
 /** @typedef {() => Promise<unknown>} Refresh */
@@ -42,7 +42,7 @@ export function sitesCard(sites) {
     .map(({ site, pages }) =>
       h(
         "a",
-        { class: "button quiet spread", href: pageUrl("overTime", { site }) },
+        { class: "button quiet spread", href: recordUrl("over-time", { site }) },
         h("span", { class: "clip" }, site),
         h("span", { class: "small muted" }, count(pages, "page")),
       ),

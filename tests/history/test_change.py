@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from greenlens import pipeline
 from greenlens.records.labels import Labels
 from greenlens.store.addresses import page_address
-from histories import GENERIC, NEUTRAL, PLAIN, PLEDGE, RECYCLED, WIND, blocks, look_up, save, scroll, visit
+from histories import CUT, GENERIC, NEUTRAL, PLAIN, RECYCLED, WIND, blocks, look_up, save, scroll, visit
 from pdfs import make_pdf
 
 PAGE = ["# Shop", PLAIN[0], RECYCLED, NEUTRAL, PLAIN[1], WIND, PLAIN[2], PLAIN[3]]
@@ -47,8 +47,8 @@ def test_what_chooses_the_content_makes_another_page(other):
 def test_added_dropped_and_reworded(client):
     visit(client, PAGE)
     less = RECYCLED.replace("80%", "60%")
-    second = visit(client, ["# Shop", PLAIN[0], less, NEUTRAL, PLAIN[1], PLAIN[2], PLAIN[3], PLEDGE])
-    assert changes(client, second) == {"added": [PLEDGE], "dropped": [WIND], "reworded": [(RECYCLED, less)]}
+    second = visit(client, ["# Shop", PLAIN[0], less, NEUTRAL, PLAIN[1], PLAIN[2], PLAIN[3], CUT])
+    assert changes(client, second) == {"added": [CUT], "dropped": [WIND], "reworded": [(RECYCLED, less)]}
     assert [(entry["version"], entry["versions"]) for entry in look_up(client)] == [(2, 2), (1, 2)]
 
 

@@ -6,11 +6,10 @@ from hypothesis import strategies as st
 
 from greenlens.judge.pledge_terms import same_terms, shift
 from greenlens.records.claims import Pledge
-from histories import PLAIN, save, visit
+from histories import CUT, PLAIN, save, visit
 from pdfs import make_pdf
 
 NET_ZERO = "We will reach net zero emissions by 2050."
-CUT = "We will cut our carbon emissions by 50% by 2035."
 PACKAGING = "We will make 100% of our packaging recyclable by 2035."
 WATER = "We will reduce water use in our factories by 30% by 2036."
 POWER = "We will buy 100% renewable electricity by 2035."
