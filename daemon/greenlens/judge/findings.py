@@ -235,7 +235,7 @@ RULES = (
     Rule("own-label", own_label, "label", ("label", "certifier")),
     Rule("legal-minimum", legal_minimum, "free-of", ("free", "compliance")),
     Rule("unqualified-disposal", unqualified_disposal, "disposal", ("disposal", "condition")),
-    Rule("unquantified-content", unquantified_content, "content", ("content", "share")),
+    Rule("unquantified-content", unquantified_content, "content", ("content", "fraction")),
 )
 
 

@@ -79,7 +79,7 @@ class Passage:
         return Wording(sentence.text, sentence.language)
 
     def _walk(self, step: int, most: int) -> Iterator[Sentence]:
-        """Sentences on one side, as far as the next block. A list counts as one block, and a heading opens a section."""
+        """Sentences on one side, as far as the next block. A list counts as one block. A heading opens a section."""
         sentences = self.document.sentences
         last, crossed = self.sentence, 0
         if step < 0 and last.kind == "heading":

@@ -35,6 +35,8 @@ def is_pledge(passage: Passage) -> bool:
     years = _target_years(claim)
     if not (by_model or years or claim.has("deadline", "neutral", "end_state")) or claim.has("retraction"):
         return False
+    if claim.has("forecast") and not claim.has("own_voice"):
+        return False  # a scenario, or the goal of a state or a whole industry
     intends = claim.affirms("intent")
     if claim.has("intent") and not intends:
         return False

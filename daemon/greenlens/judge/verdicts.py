@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from greenlens.judge.evidence import Match, best_evidence, similar_sentences
-from greenlens.judge.findings import Case, faults
+from greenlens.judge.findings import Case, faults, legal_minimum, own_label
 from greenlens.judge.guidance import finding
 from greenlens.judge.passage import Document, Passage
 from greenlens.judge.pledges import Goal, describe, is_pledge, read_goal
@@ -27,7 +27,7 @@ def judge_claims(
     `year` is the year of reading, which tells a goal from a past event.
     """
     document = Document(sentences, region, is_report=kind == "pdf", year=year)
-    places = [place for place, sentence in enumerate(sentences) if sentence.labels.claim]
+    places = [place for place, sentence in enumerate(sentences) if sentence.labels.claim or _is_missed(document, place)]
     judged = list(sentences)
     pledges: dict[str, Pledge] = {}
     for place, matches in zip(places, similar_sentences(sentences, embeddings, places), strict=True):
@@ -37,6 +37,17 @@ def judge_claims(
         if goal is not None and goal.definite:
             pledges.setdefault(passage.claim.folded, describe(passage, goal))
     return judged, tuple(pledges.values())
+
+
+def _is_missed(document: Document, place: int) -> bool:
+    """A seal or "CFC-free" implies a benefit without naming one, so the model may see its kind and yet no claim."""
+    sentence = document.sentences[place]
+    if document.is_report or not sentence.labels.kinds or len(sentence.text) > LONGEST:
+        return False
+    passage = Passage(document, place)
+    case = Case(passage, None)
+    green_label = passage.is_kind("label") and passage.claim.has("green_sign") and own_label(case)
+    return bool(green_label or (passage.is_kind("free-of") and legal_minimum(case))) and not only_discusses(passage)
 
 
 def _goal(passage: Passage, matches: Sequence[Match]) -> Goal | None:
@@ -53,6 +64,7 @@ def _judge(passage: Passage, goal: Goal | None, matches: Sequence[Match]) -> Sen
     basis = (claim.text, verdict, *found, *(wording.text for wording in (*passage.notes, *support)))
     return replace(
         claim,
+        labels=replace(claim.labels, claim=True),
         verdict=verdict,
         findings=tuple(
             finding(name, span, region=document.region, is_report=document.is_report) for name, span in found.items()
