@@ -90,8 +90,10 @@ export async function downloadPdf(address, { isPrivate, signal, onProgress }) {
     throw new FileError("not-pdf", `What ${url.hostname} sent is not a PDF.`);
   }
   if (await isSignInPage(response, upload.data)) throw signInError(url, request);
+  // The daemon goes by the name where the markup leaves doubt, and refuses a web page that is named as a PDF.
+  const page = { ...upload, name: `${upload.name}.html` };
   throw new FileError("web-page", "If the report is linked from that page, open it and right-click the link.", {
-    page: upload,
+    page,
   });
 }
 
