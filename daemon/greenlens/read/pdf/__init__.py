@@ -2,18 +2,18 @@
 
 import shutil
 from collections import deque
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 
 from greenlens import limits
 from greenlens.errors import GreenlensError
 from greenlens.read.pdf.flow import flow
-from greenlens.read.pdf.messages import Action, Page, Request, TextLine
+from greenlens.read.pdf.messages import Action, Note, Page, Request, TextLine
 from greenlens.read.pdf.process import Worker, WorkerDiedError
 from greenlens.records.blocks import Source
 
-__all__ = ["open_pdf", "page_lines", "page_sizes", "render_page", "tesseract_path"]
+__all__ = ["open_pdf", "page_lines", "page_sizes", "render_page", "tesseract_path", "with_notes"]
 
 MIN_WIDTH, MAX_WIDTH = 16, 4000  # of a page image, in pixels
 PAGES_AHEAD = 16
@@ -57,6 +57,15 @@ def render_page(data: bytes, password: str | None, number: int, width: int) -> t
 def page_lines(data: bytes, password: str | None, number: int) -> list[TextLine]:
     """Each line of a page as (text, left, top, right, bottom), in fractions of the page."""
     return _viewer.ask(data, password, _page_request("lines", number), list[TextLine])
+
+
+def with_notes(data: bytes, password: str | None, notes: Sequence[Note]) -> bytes:
+    """A copy of the file with the notes as annotations."""
+    writer = Worker()  # of its own, as the notes change the file that it holds
+    try:
+        return writer.ask(data, password, Request("annotate", notes=tuple(notes)), bytes)
+    finally:
+        writer.stop()
 
 
 def tesseract_path() -> str | None:

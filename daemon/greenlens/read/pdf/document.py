@@ -11,7 +11,8 @@ import pypdfium2.raw as raw
 
 from greenlens import limits
 from greenlens.errors import GreenlensError
-from greenlens.read.pdf.messages import Opened, Page, TextLine
+from greenlens.read.pdf.annotate import add_note
+from greenlens.read.pdf.messages import Note, Opened, Page, TextLine
 from greenlens.read.pdf.page import read_page, text_lines
 
 MAX_PIXELS = 24_000_000
@@ -21,7 +22,8 @@ LETTER = (612.0, 792.0)
 # What authoring programs leave in the title field: a file's name, or a template's placeholder.
 _NO_TITLE = re.compile(
     r"^(?:microsoft (?:word|powerpoint|excel) - |untitled|unbenannt|sans titre|(?:document|dokument|layout|slide|folie"
-    r"|presentation|print|title) ?\d*$|powerpoint[ -]pr|[\W\d]*$)|\.(?:pdf|docx?|indd|qx[dp]|pptx?|xlsx?|ai|dvi|rtf)$|\\",
+    r"|presentation|print|title) ?\d*$|powerpoint[ -]pr|[\W\d]*$)"
+    r"|\.(?:pdf|docx?|indd|qx[dp]|pptx?|xlsx?|ai|dvi|rtf)$|\\",
     re.IGNORECASE,
 )
 _YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)")
@@ -29,20 +31,19 @@ _YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)")
 
 class Document:
     def __init__(self, data: bytes, password: str | None) -> None:
-        self._pdf = _load(data, None)
-        self._needed_password = self._pdf is None
-        if self._pdf is None and not password:
+        pdf = _load(data, None)
+        self._needed_password = pdf is None
+        if pdf is None and not password:
             raise GreenlensError("password-needed", "This PDF is locked. Give its password to read it.")
-        if self._pdf is None:
-            self._pdf = _load(data, password)
-        if self._pdf is None:
+        if pdf is None and (pdf := _load(data, password)) is None:
             raise GreenlensError("password-wrong", "That password does not open this PDF. Check it and try again.")
+        self._pdf: pdfium.PdfDocument = pdf
         self._count = len(self._pdf)
         if self._count > limits.PDF_PAGES:
             self.close()
             raise GreenlensError(
                 "too-large",
-                f"This PDF has {self._count:,} pages, over the limit of {limits.PDF_PAGES:,}. Split it and try the parts.",
+                f"This PDF has {self._count:,} pages, over the limit of {limits.PDF_PAGES:,}. Split it.",
             )
 
     def close(self) -> None:
@@ -76,6 +77,14 @@ class Document:
         picture.convert("RGB").save(encoded, "JPEG", quality=88, subsampling=0)
         return encoded.getvalue(), "image/jpeg"
 
+    def annotate(self, note: Note) -> None:
+        with self._page(note.boxes[0].page) as page:
+            add_note(page, note)
+
+    def save(self) -> bytes:
+        self._pdf.save(copy := io.BytesIO())
+        return copy.getvalue()
+
     @contextmanager
     def _page(self, number: int) -> Iterator[pdfium.PdfPage]:
         if not 1 <= number <= self._count:
@@ -100,7 +109,7 @@ class Document:
             title = " ".join(self._pdf.get_metadata_value("Title").replace("\0", "").split())[:300]
         except UnicodeDecodeError:
             return ""
-        return "" if _NO_TITLE.search(title) or self._is_stale(title) else title
+        return "" if len(title) < 2 or _NO_TITLE.search(title) or self._is_stale(title) else title
 
     def _is_stale(self, title: str) -> bool:
         """A report made from an earlier year's file often keeps that year's title. Its cover gives it away."""

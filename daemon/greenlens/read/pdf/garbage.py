@@ -20,6 +20,7 @@ _LIGATURES = (
     ("ff", re.compile(r"(?:\b[aeo]|di|su|bu|co|sta|tari)_(?:e[cre]|or[dt]|s|air|ed|sh)")),
     ("fl", re.compile(r"_(?:[aouy]|e[ex]|igh)|(?:re)_ec|con_ic")),
 )
+_SYMBOL_FONT = re.compile("dings|dingbats", re.IGNORECASE)
 _SPACED_CJK = re.compile(f"(?<=[{CJK}]) +(?=[{CJK}])")
 _CONSONANTS = b"bcdfghjklmnpqrstvwxzBCDFGHJKLMNPQRSTVWXZ"
 _VOWELS = b"aeiouyAEIOUY"
@@ -29,7 +30,10 @@ _PLAIN_WORD = re.compile(r"\b[A-Z]?[a-z]{2,}\b|\b[A-Z]{3,}\b|\d[\d.,]*")
 def sift(runs: list[Run], unmapped: set[int]) -> tuple[list[Run], int]:
     """The runs that hold real text, mended, and how many characters were noise. Each font is judged as a whole."""
     by_font: dict[tuple[str, bool], list[str]] = {}
+    symbolic = set(filter(_SYMBOL_FONT.search, {run.font for run in runs}))
     for run in runs:
+        if run.font in symbolic and run.text[1:2] in ("", " "):  # its code is some letter, but it draws a bullet
+            run.text, run.font = "•" + run.text[1:], run.last_font
         by_font.setdefault((run.font, run.drawn in unmapped), []).append(run.text)
     noisy = {key: texts for key, texts in by_font.items() if _is_noise(texts, unmapped=key[1])}
     kept = [run for run in runs if (run.font, run.drawn in unmapped) not in noisy] if noisy else runs

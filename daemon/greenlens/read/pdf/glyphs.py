@@ -38,7 +38,7 @@ def page_runs(page: pdfium.PdfPage) -> tuple[list[Run], set[int]]:
         if not len(glyphs.index):
             return [], set()
         starts = glyphs.run_starts()
-        unmapped = characters.unmapped(glyphs.index[starts].tolist())
+        unmapped = characters.unmapped(glyphs.index[np.append(starts[1:], 0) - 1].tolist())  # the first may be a bullet
         return glyphs.runs(starts), {drawn for drawn, flag in enumerate(unmapped) if flag == 1}
 
 

@@ -175,8 +175,6 @@ def _finish(line: Line) -> None:
         found = (bullet := _BULLET.match(line.text)) or _NUMBERED.match(line.text)
         if found and found.end() < len(line.text):
             line.label, line.sure_label = found.group().rstrip(), bullet is not None
-    elif len(first.text) == 1 and "dings" in first.font.lower() and len(runs) > 1:
-        line.label, line.sure_label = first.text, True
     if line.label == first.text and len(runs) > 1:
         line.text_left, line.font = runs[1].left, runs[1].font
     elif line.label:

@@ -9,9 +9,19 @@ from greenlens.records.blocks import BlockKind, Box
 EXIT_TOO_SLOW = 71
 EXIT_TOO_BIG = 72
 
-Action = Literal["open", "close", "read", "sizes", "render", "lines"]
+Action = Literal["open", "close", "read", "sizes", "render", "lines", "annotate"]
 Fault = Literal["scanned", "garbled", "damaged", "picture"]
 TextLine = tuple[str, float, float, float, float]
+
+
+class Note(Struct, frozen=True):
+    """An annotation on one page: a highlight over its boxes, or else an icon that opens."""
+
+    subject: str
+    text: str
+    colour: tuple[int, int, int]
+    boxes: tuple[Box, ...]
+    highlight: bool = True
 
 
 class Request(Struct, frozen=True):
@@ -22,6 +32,7 @@ class Request(Struct, frozen=True):
     width: int = 0
     password: str | None = None
     tesseract: str | None = None
+    notes: tuple[Note, ...] = ()
 
 
 class Opened(Struct, frozen=True):

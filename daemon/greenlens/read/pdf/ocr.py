@@ -11,6 +11,7 @@ import pypdfium2 as pdfium
 from numpy.typing import NDArray
 
 from greenlens.read.pdf.runs import Run
+from greenlens.records.blocks import Box
 
 Pixels = NDArray[np.uint8]
 
@@ -19,27 +20,35 @@ MAX_PIXELS = 16_000_000
 SECONDS = 120
 MIN_CONFIDENCE = 70  # of 100. Clean print gives over 90; text on its side or in a missing language, under 60
 GLANCE_PIXELS = 700_000  # enough to see the strokes of 8-point type on A4
+MIN_LINES = 2  # counted once in each strip that they cross
+_BULLET = re.compile(r"[¢©®@°«»=+]|\(\w?\)|\w{0,2}[{}|]")  # what Tesseract makes of bullets and icons
 _LANGUAGES = ("eng", "deu", "fra", "spa", "ita", "nld", "nor", "swe", "dan", "jpn", "chi_sim", "chi_tra")
 
 
-def shows_text(page: pdfium.PdfPage) -> bool:
-    """A quick look for lines of print: bands of many sharp strokes between bands of none. Photographs lack both."""
+def shows_text(page: pdfium.PdfPage, known: list[Box]) -> bool:
+    """A quick look for lines of print outside `known`: bands of sharp strokes on plain ground, unlike a photograph."""
     pixels = _grey(page, GLANCE_PIXELS).astype(np.int16)
-    return _has_lines(pixels) or _has_lines(pixels.T)
+    height, width = pixels.shape
+    unknown = np.ones(pixels.shape, bool)
+    for box in known:
+        unknown[
+            int(box.top * height) : int(box.bottom * height) + 1, int(box.left * width) : int(box.right * width)
+        ] = 0
+    return _count_lines(pixels, unknown) >= MIN_LINES or _count_lines(pixels.T, unknown.T) >= MIN_LINES
 
 
-def _has_lines(pixels: NDArray[np.int16]) -> bool:
-    edges = np.abs(pixels[:, 2:] - pixels[:, :-2]) > 48
+def _count_lines(pixels: NDArray[np.int16], unknown: NDArray[np.bool_]) -> int:
+    contrast = np.abs(pixels[:, 2:] - pixels[:, :-2]) * unknown[:, 2:]
+    count = 0
     # Narrow strips, so that lines are still level in a crooked scan, and a picture beside them does not hide them.
-    for strip in np.array_split(edges, 6, axis=1):
-        strokes = (strip[:, 1:] & ~strip[:, :-1]).sum(axis=1)
-        inked = np.flatnonzero(strokes >= 10)
-        quiet = np.flatnonzero(strokes <= 3)
-        after = np.searchsorted(quiet, inked)
+    for strip in np.array_split(contrast, 8, axis=1):
+        edges = strip > 48
+        strokes = (edges[:, 1:] & ~edges[:, :-1]).sum(axis=1)
+        quiet = np.flatnonzero((strokes <= 3) & ((strip > 12).sum(axis=1) < 0.12 * strip.shape[1]))
+        after = np.searchsorted(quiet, np.flatnonzero(strokes >= 9))
         bands, rows = np.unique(after[(after > 0) & (after < len(quiet))], return_counts=True)
-        if np.any((rows >= 3) & (quiet[bands] - quiet[bands - 1] < 45)):
-            return True
-    return False
+        count += int(np.sum((rows >= 3) & (quiet[bands] - quiet[bands - 1] < np.minimum(45, 4 * rows))))
+    return count
 
 
 def recognise(page: pdfium.PdfPage, tesseract: str) -> list[Run] | None:
@@ -78,18 +87,27 @@ def _words(pixels: Pixels, scale: float, turn: int, tesseract: str) -> list[Run]
     if sum(len(word[11]) for word in words if int(word[9]) > 2 * int(word[8])) > letters / 2:
         return None  # Tesseract reads text that runs down the page, but its boxes then make no lines
     runs: list[Run] = []
+    usual = _font_size(words) * scale
     for lines in paragraphs.values():
-        # A word's box follows its letters. The tall ones of a paragraph are about nine tenths of the font size.
-        heights = sorted(int(word[9]) for line in lines.values() for word in line)
-        size = max(heights[len(heights) * 9 // 10] * scale / 0.9, 1.0)
+        size = _font_size([word for line in lines.values() for word in line]) * scale
+        size = usual if 0.75 < size / usual < 1.3 else size  # the estimate is rough, and sizes decide paragraphs
         for line in lines.values():
             base = median(int(word[7]) + int(word[9]) for word in line) * scale
             for word in line:
-                left, right = int(word[6]) * scale, (int(word[6]) + int(word[8])) * scale
-                if word is not line[0]:  # Tesseract has found the line: no gap in it may part it again
+                text, left, right = word[11].strip(), int(word[6]) * scale, (int(word[6]) + int(word[8])) * scale
+                opens = word is line[0] or left - runs[-1].right > 1.2 * size
+                if not opens:  # a word space, measured from ink to ink, must not part the line
                     runs[-1].right = max(runs[-1].right, left - 0.3 * size)
-                runs.append(Run(word[11].strip(), left, right, base, size, "", "", len(runs), True, turn))
+                elif _BULLET.fullmatch(text):
+                    text = "•"
+                runs.append(Run(text, left, right, base, size, "", "", len(runs), True, turn))
     return runs
+
+
+def _font_size(words: list[list[str]]) -> float:
+    """In pixels. A word's box follows its letters, and the tall ones are about nine tenths of the font size."""
+    heights = sorted(int(word[9]) for word in words)
+    return max(heights[len(heights) * 4 // 5] / 0.9, 4.0)
 
 
 def _call(tesseract: str, pixels: Pixels, *options: str) -> str:

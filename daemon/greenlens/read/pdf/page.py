@@ -12,8 +12,11 @@ from greenlens.read.pdf.lines import Line, find_lines
 from greenlens.read.pdf.messages import Fault, Page, Paragraph, TextLine
 from greenlens.read.pdf.paragraphs import find_paragraphs
 from greenlens.read.pdf.runs import ASCENT, DESCENT, Frame, Run
+from greenlens.records.blocks import Box
 
 STAMP_CHARACTERS = 250  # a scan may carry this much real text: a header, a page number, a signature stamp
+CAPTION_CHARACTERS = 100  # but this much, in several lines within the margins, is the caption of a picture
+MARGIN = 0.05
 TITLE_SIZE = 16  # points. Real text this large shows a designed page, such as a cover, and not a scan
 NOISE_CHARACTERS = 60  # less than this among good text is icons or a formula
 SCAN_AREA = 0.2  # of the page
@@ -56,13 +59,34 @@ def _fault(page: pdfium.PdfPage, runs: list[Run], noise: int) -> Fault | None:
     characters = sum([len(run.text) for run in runs])
     if noise > min(NOISE_CHARACTERS, characters):
         return "garbled"
-    if characters > STAMP_CHARACTERS or any(run.size >= TITLE_SIZE and len(run.text) > 3 for run in runs):
+    if characters > STAMP_CHARACTERS:
+        return None
+    text = "".join([run.text for run in runs])
+    if len(set(text)) >= 5 and 2 * sum(map(str.isalnum, text)) < len(set(text)):
+        return "garbled"  # a few signs, and hardly a letter among them
+    height = page.get_height()
+    caption = sum([len(run.text) for run in runs if MARGIN * height < run.base < (1 - MARGIN) * height])
+    if caption > CAPTION_CHARACTERS and characters - caption < caption and not _is_stamp(runs):
+        return None
+    if any(run.size >= TITLE_SIZE and len(run.text) > 3 for run in runs):
         return None
     if not _has_artwork(page):
         return None
-    if ocr.shows_text(page):
+    if ocr.shows_text(page, _boxes(runs, page)):
         return "scanned"
     return "picture"
+
+
+def _is_stamp(runs: list[Run]) -> bool:
+    return len({round(run.base) for run in runs}) <= 2
+
+
+def _boxes(runs: list[Run], page: pdfium.PdfPage) -> list[Box]:
+    width, height = page.get_size()
+    return [
+        Frame.of(0, run.turn, width, height).box(run.left, run.base - run.size, run.right, run.base + 0.4 * run.size)
+        for run in runs
+    ]
 
 
 def _has_artwork(page: pdfium.PdfPage) -> bool:

@@ -27,8 +27,11 @@ class Watchdog:
         threading.Thread(target=self._watch, daemon=True).start()
 
     def __enter__(self) -> None:
-        self._deadline = time.process_time() + PAGE_SECONDS
+        self.next_page()
         self._busy.set()
+
+    def next_page(self) -> None:
+        self._deadline = time.process_time() + PAGE_SECONDS
 
     def __exit__(self, *_: object) -> None:
         self._busy.clear()
@@ -44,7 +47,8 @@ class Watchdog:
 
 
 class Session:
-    def __init__(self) -> None:
+    def __init__(self, watchdog: Watchdog) -> None:
+        self._watchdog = watchdog
         self._document: Document | None = None
 
     def answer(self, request: Request, attachment: bytes) -> object:
@@ -63,6 +67,11 @@ class Session:
                 return self._document.render(request.page, request.width)
             case "lines":
                 return self._document.lines(request.page)
+            case "annotate":
+                for note in request.notes:
+                    self._watchdog.next_page()
+                    self._document.annotate(note)
+                return self._document.save()
             case _:
                 return self._document.sizes()
 
@@ -73,7 +82,8 @@ def main() -> None:
         import resource
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a core dump would put a private file on the disk
-    session, watchdog = Session(), Watchdog()
+    watchdog = Watchdog()
+    session = Session(watchdog)
     while True:
         try:
             request = msgpack.decode(read_frame(sys.stdin.buffer), type=Request)
