@@ -11,9 +11,12 @@ from greenlens.judge.support import gives_share, has_figure, is_specific, states
 from greenlens.judge.wording import Wording
 from greenlens.records.claims import FindingName
 
-_SURE = 0.85  # the model's confidence in a kind at which no keyword is needed; chosen on the development passages
-_SLOGAN = 140  # characters; the model's kinds alone are trusted on short copy, not on long prose
+_SURE = 0.9  # the model's confidence in a kind at which no keyword is needed; chosen on the development passages
+_SLOGAN = 110  # letters; the model's kind alone is trusted up to this length
+_PROSE = 200  # letters; from here on, and in reports, green words are often just the topic, so the model must agree
+_TITLE = 40  # letters; in a report, a line this short names a chapter
 _TRIGGERS = ("broad", "neutral", "comparison", "label", "disposal", "content")
+_NEED_AGREEMENT = ("broad", "comparison", "label", "content")
 _SUBSTANCES = ("lead", "phosphate", "bisphenol", "mercury", "microbeads", "hormones")  # each banned in some products
 
 
@@ -30,17 +33,25 @@ class Case:
 
     def asserted(self, name: str, kind: str) -> list[Span]:
         """Matches of a list that the claim asserts for today. Its `_weak` list counts if the model sees the kind."""
+        is_prose = self.passage.document.is_report or self.claim.length > _PROSE
+        agreed = self.passage.is_kind(kind)
+        if is_prose and not agreed and name in _NEED_AGREEMENT:
+            return []
         spans = self.claim.affirmed(name)
-        if not spans and self.passage.is_kind(kind):
+        if not spans and agreed and not is_prose:
             spans = self.claim.affirmed(f"{name}_weak")
-        if self.goal is not None and self.goal.definite:
+        if (self.goal is not None and self.goal.definite) or (is_prose and self.claim.has("aim")):
             return [span for span in spans if holds_today(self.claim, span)]
         return spans
+
+    def stated(self, name: str, kind: str) -> list[Span]:
+        """What is asserted, or else implied. With no keyword to tie a figure to, any figure may be the cure."""
+        return self.asserted(name, kind) or ([] if self.claim.has("count") else self.implied(name, kind))
 
     def implied(self, name: str, kind: str) -> list[Span]:
         """The whole claim, if the model is sure of its kind and no keyword tells another story."""
         claim = self.claim
-        if self.goal or self.passage.document.is_report or len(claim.text) > _SLOGAN:
+        if self.goal or self.passage.document.is_report or claim.length > _SLOGAN:
             return []
         if not self.passage.is_kind(kind, confidence=_SURE) or claim.has("negation", f"{name}_not", *_TRIGGERS):
             return []
@@ -50,7 +61,7 @@ class Case:
 def generic(case: Case) -> Span | None:
     passage = case.passage
     spans = case.asserted("broad", "generic") or case.implied("broad", "generic")
-    if not spans:
+    if not spans or (passage.document.is_report and case.claim.length < _TITLE):
         return None
     sourcing = all(any(overlap(span, word) for word in case.claim.find("sourcing")) for span in spans)
 
@@ -62,7 +73,11 @@ def generic(case: Case) -> Span | None:
             or (sourcing and wording.affirms("sourcing_scheme"))
         )
 
-    if explains(case.claim) or any(explains(note) and not _limit(passage, note) for note in passage.notes):
+    # "Eco-friendly, plastic-free brush" lists two features, and neither explains the other.
+    listed = case.claim.near("measure", spans[0], 5) and ":" not in case.claim.text and not has_figure(case.claim)
+    if (explains(case.claim) and not listed) or any(
+        explains(note) and not _limit(passage, note) for note in passage.notes
+    ):
         return None
     neighbours = (*passage.after[:3], *passage.before[:1])
     cured = any(explains(other) and passage.on_subject(other) and not _limit(passage, other) for other in neighbours)
@@ -84,6 +99,8 @@ def offset_neutrality(case: Case) -> Span | None:
     spans = case.asserted("neutral", "neutrality") + case.asserted("compensated", "neutrality")
     if not spans and not claim.has("funding"):
         spans = case.implied("neutral", "neutrality")
+        if passage.is_kind("neutrality", confidence=_SURE) and not (case.goal or passage.document.is_report):
+            spans = claim.affirmed("offsets") or spans
     around = (*passage.own, *passage.after[:3], *passage.before[:1])
     if not spans:
         # "A 40% smaller footprint, thanks to carbon credits"
@@ -103,15 +120,14 @@ def unplanned_pledge(case: Case) -> Span | None:
     goal = case.goal
     if goal is None or goal.backed:
         return None
-    # "Committed to a greener world" is a broad claim before it is a goal, and a report is full of such intentions.
-    if not goal.definite and (case.passage.document.is_report or case.claim.has("broad")):
-        return None
+    if not goal.definite and case.claim.has("broad"):
+        return None  # "committed to a green world" is a broad claim before it is a goal
     return goal.span
 
 
 def no_baseline(case: Case) -> Span | None:
     passage, claim = case.passage, case.claim
-    spans = case.asserted("comparison", "comparison")
+    spans = case.stated("comparison", "comparison")
     if not spans and case.goal is not None and not case.goal.backed:
         spans = claim.affirmed("cut")  # a planned target shows its missing base year on the timeline instead
     if not spans or claim.has("baseline"):
@@ -153,13 +169,15 @@ def _limit(passage: Passage, other: Wording) -> bool:
     if other.has("scoping") or (other.has("limit") and (is_note or other.has(*_TRIGGERS) or len(other.text) < 40)):
         return other.has("limit") or not other.has("whole", "baseline")
     # "Recycled trainers*" over "*The laces are recycled polyester"
-    return is_note and other.has(*_TRIGGERS) and not other.has("whole", "baseline", "condition", "site")
+    if other.has("site"):
+        return is_note and other.length < _TITLE and not other.has("baseline", "year")
+    return is_note and other.has(*_TRIGGERS) and not other.has("whole", "baseline", "condition")
 
 
 def own_label(case: Case) -> Span | None:
     passage, claim = case.passage, case.claim
     spans = case.asserted("label", "label")
-    if not spans or claim.has("scheme") or _names_certifier(claim):
+    if not spans or claim.affirms("scheme") or _names_certifier(claim):
         return None
     if any(note.has("scheme") or _names_certifier(note) for note in passage.notes):
         return None
@@ -191,7 +209,7 @@ def legal_minimum(case: Case) -> Span | None:
 
 def unqualified_disposal(case: Case) -> Span | None:
     passage = case.passage
-    spans = case.asserted("disposal", "disposal")
+    spans = case.stated("disposal", "disposal")
     if not spans or states_conditions(case.claim):
         return None
     if any(states_conditions(note) or note.has("duration") for note in passage.notes):
@@ -202,11 +220,12 @@ def unqualified_disposal(case: Case) -> Span | None:
 
 def unquantified_content(case: Case) -> Span | None:
     passage, claim = case.passage, case.claim
-    asserted = case.asserted("content", "content")
+    asserted = case.stated("content", "content")
     spans = [span for span in asserted if not gives_share(claim, span)]
     if not spans or any(note.has("share") for note in passage.notes):
         return None
-    if len(spans) < len(asserted) and not claim.inside("conjunction", claim.whole):
+    quantified = {claim.words(span) for span in asserted if span not in spans}
+    if quantified and (claim.words(spans[0]) in quantified or not claim.has("conjunction")):
         return None  # "Recycled fleece: 80% recycled polyester" says one thing twice
 
     def quantifies(other: Wording) -> bool:

@@ -21,7 +21,7 @@ def _plain_letters() -> dict[int, str]:
     """Map accented Latin letters, full-width forms and look-alikes to one plain character each."""
     accented = {code: unicodedata.normalize("NFD", chr(code))[0] for code in range(0xC0, 0x180)}
     wide = {code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
-    alike = dict(zip(map(ord, "’‘‐‑−₂\u00a0\u202f。、"), "''---2  .,", strict=True))
+    alike = dict(zip(map(ord, "’‘„“”‐‑−₂\u00a0\u202f。、"), '\'\'"""---2  .,', strict=True))
     return accented | wide | alike
 
 
@@ -59,7 +59,7 @@ class Lexicon:
             spans.append(match.span())
             if len(spans) == _MOST_MATCHES:
                 break
-        if spans and (exceptions := self.find(f"{name}_not", folded)):
+        if spans and (exceptions := self.find(f"{name.removesuffix('_weak')}_not", folded)):
             return tuple(span for span in spans if not any(overlap(span, other) for other in exceptions))
         return tuple(spans)
 

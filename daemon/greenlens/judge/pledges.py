@@ -40,8 +40,12 @@ def is_pledge(passage: Passage) -> bool:
     intends = claim.affirms("intent")
     if claim.has("intent") and not intends:
         return False
+    planning = by_model or passage.sentence.labels.substantiation == "planning"
+    if passage.document.is_report:
+        # A report mentions its goals in passing on every page. They are stated where they have a date.
+        return bool(years) and (intends or (planning and not claim.has("achieved")))
     if years:
-        return intends or ((max(years) >= passage.document.year or by_model) and not claim.has("achieved"))
+        return intends or ((planning or max(years) >= passage.document.year) and not claim.has("achieved"))
     if intends:
         return by_model or (claim.has("aim") and claim.has("neutral", "neutral_weak", "end_state"))
     return by_model and (claim.has("deadline") or any(year > passage.document.year for year in _years(claim, "year")))
@@ -53,7 +57,7 @@ def read_goal(passage: Passage, elsewhere: Sequence[Wording]) -> Goal:
     future = [year for year in _years(claim, "year") if year > passage.document.year]
     year = max(_target_years(claim) or future, default=None)
     others = [other for other in (*passage.beside, *elsewhere) if passage.on_topic(other) and not other.has("aside")]
-    dates = {date for wording in passage.own for date in _target_years(wording)}
+    dates = {date for wording in passage.own for date in _green_target_years(wording)}
     dates |= {date for other in others if _sets_a_target(other) for date in _target_years(other)}
     around = (*passage.own, *others)
     return Goal(
@@ -68,6 +72,8 @@ def read_goal(passage: Passage, elsewhere: Sequence[Wording]) -> Goal:
 
 
 def _sets_a_target(wording: Wording) -> bool:
+    if wording.has("achieved") and not wording.has("intent"):
+        return False
     return wording.has("deadline") and wording.has(*TOPICS, "cut", "share", "content_word", "neutral_weak")
 
 
@@ -82,6 +88,16 @@ def _years(wording: Wording, name: str) -> list[int]:
 
 def _target_years(wording: Wording) -> list[int]:
     return _years(wording, "deadline")
+
+
+def _green_target_years(wording: Wording) -> list[int]:
+    """Without "and to open forty shops by 2029", which is no interim target."""
+    return [
+        int(year)
+        for span in wording.find("deadline")
+        if not wording.inside("growth", wording.clause(span))
+        for year in _YEAR.findall(wording.words(span))
+    ]
 
 
 def _goal_span(claim: Wording) -> Span:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from greenlens.judge.evidence import Match, best_evidence, similar_sentences
-from greenlens.judge.findings import Case, faults, legal_minimum, own_label
+from greenlens.judge.findings import Case, faults
 from greenlens.judge.guidance import finding
 from greenlens.judge.passage import Document, Passage
 from greenlens.judge.pledges import Goal, describe, is_pledge, read_goal
@@ -17,6 +17,8 @@ from greenlens.judge.wording import LONGEST, Wording
 from greenlens.records.blocks import DocumentKind
 from greenlens.records.claims import Pledge, Region, Verdict
 from greenlens.records.report import Sentence, fingerprint
+
+_MENU_ENTRY = 30  # letters; "Sustainable living" is a topic
 
 
 def judge_claims(
@@ -40,14 +42,20 @@ def judge_claims(
 
 
 def _is_missed(document: Document, place: int) -> bool:
-    """A seal or "CFC-free" implies a benefit without naming one, so the model may see its kind and yet no claim."""
+    """Where the model sees a kind of claim and yet no claim, as it may for a seal or "CFC-free", keywords decide."""
     sentence = document.sentences[place]
     if document.is_report or not sentence.labels.kinds or len(sentence.text) > LONGEST:
         return False
     passage = Passage(document, place)
-    case = Case(passage, None)
-    green_label = passage.is_kind("label") and passage.claim.has("green_sign") and own_label(case)
-    return bool(green_label or (passage.is_kind("free-of") and legal_minimum(case))) and not only_discusses(passage)
+    claim = passage.claim
+    by_keyword = {
+        "generic": claim.has("broad") and claim.length > _MENU_ENTRY,
+        "label": claim.has("label") and claim.has("green_sign"),
+        "free-of": claim.has("free"),
+        "disposal": claim.has("disposal"),
+        "content": claim.has("content"),
+    }
+    return any(by_keyword.get(kind) for kind in sentence.labels.kinds) and bool(faults(Case(passage, None))[0])
 
 
 def _goal(passage: Passage, matches: Sequence[Match]) -> Goal | None:

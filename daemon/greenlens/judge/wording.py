@@ -30,6 +30,11 @@ class Wording:
     def whole(self) -> Span:
         return 0, len(self.text)
 
+    @property
+    def length(self) -> int:
+        """In letters. A character of Chinese or Japanese counts as three."""
+        return len(self.text) * (1 if self.lexicon.spaced else 3)
+
     def find(self, name: str) -> tuple[Span, ...]:
         spans = self._matches.get(name)
         if spans is None:
@@ -46,7 +51,7 @@ class Wording:
         return [found for found in self.find(name) if span[0] <= found[0] < span[1]]
 
     def near(self, name: str, span: Span, reach: int) -> list[Span]:
-        """Matches at most `reach` letters away. A character of Chinese or Japanese counts as three."""
+        """Matches at most `reach` letters away."""
         reach = reach if self.lexicon.spaced else reach // 3
         return [found for found in self.find(name) if found[0] - reach <= span[1] and span[0] <= found[1] + reach]
 
