@@ -6,7 +6,7 @@ from daemons import wait_for
 from pdfs import make_pdf
 
 PAGES = (
-    ["Brindle Ltd Sustainability Report 2023", "Our jackets are eco-friendly.", "The café is open on Mondays."],
+    ["Brindle Ltd Sustainability Report 2023", "Our packaging is biodegradable.", "The café is open on Mondays."],
     ["We cut our carbon emissions by 40% against 2019.", "Two of our employees were killed in accidents at work."],
     ["Several workers were injured when a machine failed.", "Each depot counts its Tier 3 vans and files the forms."],
 )

@@ -57,7 +57,7 @@ def test_the_csv_files_have_a_row_for_each_sentence_or_claim(client, reviewed):
     assert "Brindle-report-sentences.csv" in sentences.headers["Content-Disposition"]
     assert [row["text"] for row in rows(sentences.data)][2] == "The café is open on Mondays."
     assert [(row["page"], row["verdict"], row["findings"], row["words_at_fault"]) for row in claims] == [
-        ("1", "flagged", "generic", "eco-friendly"),
+        ("1", "flagged", "unqualified-disposal", "biodegradable"),
         ("2", "checkable", "", ""),
     ]
 
@@ -67,7 +67,7 @@ def test_the_batch_csv_says_too_few_in_place_of_a_number(client, reviewed):
 
     assert (row["company"], row["year"], row["region"], row["greenwashing_risk"]) == ("Brindle", "2023", "UK", "50")
     assert row["cheap_talk"] == row["claims_per_1000"] == "too few sentences"
-    assert (row["findings"], row["reviews"]) == ("generic: 1", "done: 1")
+    assert (row["findings"], row["reviews"]) == ("unqualified-disposal: 1", "done: 1")
     assert RISK_NOTE in row["greenwashing_risk_note"]
 
 

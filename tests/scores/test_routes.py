@@ -37,7 +37,7 @@ def test_queries_and_key_phrases_stay_out_of_the_cache(client, upload, home, mod
     assert client.get(f"{url}/search?q=secret merger").status_code == 200
     assert len(client.get(f"{url}/sdg-index").json["goals"]) == 17
 
-    sentence = "Our jackets are eco-friendly."
+    sentence = "Our packaging is biodegradable."
     with closing(Cache(home)) as cache:
         cached = cache.get([fingerprint(text) for text in ("secret merger", "emissions", sentence)], model.version)
     assert list(cached) == [fingerprint(sentence)]
