@@ -38,8 +38,7 @@ def write_block(number: int, chain: list[Paragraph], spelling: Spelling) -> Bloc
             text = text.lstrip()
         if span.ends_line and index + 1 < len(spans):
             text, joint = _line_end(text, spans[index + 1].text, spelling)
-        if text.endswith(("\x02", "\xad")):
-            text = text[:-1] + "-"
+        text = text.replace("\x02", "-").replace("\xad", "-")
         start, end = length + text.startswith(" "), length + len(text)
         if start < end:
             pieces.append(Piece(start, end, span.box))

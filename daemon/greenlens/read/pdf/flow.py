@@ -12,7 +12,7 @@ from greenlens.read.pdf.hyphens import Spelling
 from greenlens.read.pdf.messages import Page, Paragraph
 from greenlens.read.pdf.order import reading_order
 from greenlens.read.pdf.unread import UnreadPages
-from greenlens.read.pdf.writing import has_word
+from greenlens.read.pdf.writing import has_word, starts_small
 from greenlens.records.blocks import Block, Part
 
 NEIGHBOURS = 4  # pages on each side that are searched for running headers: facing pages often differ
@@ -76,14 +76,14 @@ class _Story:
         figures = joins.key_figures(body)
         for paragraph in reading_order([p for p in body if _may_be_text(p)]):
             self._place(paragraph, page.number, figures.get(paragraph.drawn))
-        self._waiting += [[note] for note in notes]
+        self._waiting += notes
         if page.paragraphs or page.fault != "picture":  # a sentence may run on past a full-page picture
             self._close(before_page=page.number)
         if last:
             self._close(before_page=page.number + 1)
         return self._release()
 
-    def _take_notes(self, paragraphs: list[Paragraph]) -> list[Paragraph]:
+    def _take_notes(self, paragraphs: list[Paragraph]) -> list[Chain]:
         """Mark as footnotes the paragraphs whose label answers a mark, here or on an earlier page."""
         here = {name: p.size for p in paragraphs for span in p.spans for name in mark_names(span)}
         self._marks |= here
@@ -98,7 +98,8 @@ class _Story:
                 notes.append(paragraph)
         for note in notes:
             self._marks.pop(note.label, None)
-        return reading_order(notes)
+        rests = [p for p in paragraphs if p.starts_column and starts_small(p.text)][-4 * joins.REACH :] if notes else []
+        return [_whole_note(note, rests) for note in reading_order(notes)]
 
     def _place(self, paragraph: Paragraph, page: int, figure: Paragraph | None) -> None:
         size = round(paragraph.size)
@@ -127,6 +128,17 @@ class _Story:
         ready, self._waiting = self._waiting[:count], self._waiting[count:]
         self._count += count
         return tuple(write_block(n, chain, self._spelling) for n, chain in enumerate(ready, self._count - count))
+
+
+def _whole_note(note: Paragraph, rests: list[Paragraph]) -> Chain:
+    """A footnote with its rest, if that stands at the head of the next column of notes."""
+    if joins.is_open(note):
+        for rest in rests:
+            beside = rest.left > note.right - 0.01 and abs(rest.top - note.bottom) < 0.15
+            if beside and rest.kind == "text" and abs(rest.size - note.size) < 0.1:
+                rest.kind = "footnote"
+                return [note, rest]
+    return [note]
 
 
 def _may_be_text(paragraph: Paragraph) -> bool:

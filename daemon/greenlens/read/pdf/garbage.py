@@ -17,7 +17,7 @@ _LOST_LIGATURE = re.compile(f"(?<=[a-z])[{_NOISE}\x02](?=[a-z])|(?<![^ ])[\x00\x
 # A ligature without a code is known by the letters around it. Any other is taken for "fi", by far the commonest.
 _LIGATURES = (
     ("ffi", re.compile(r"(?:\b(?:in|co)?e|\bo|su|tra|\bdi|\ba)_(?:c|li)")),
-    ("ff", re.compile(r"(?:\b[aeo]|di|su|bu|co|sta|tari)_(?:e[cre]|or[dt]|s|air|ed|sh)")),
+    ("ff", re.compile(r"(?:\b[aeo]|di|su|bu|co|sta|tari)_(?:e[cre]|or[dt]|s|air|ed|sh)|_i[cn]")),
     ("fl", re.compile(r"_(?:[aouy]|e[ex]|igh)|(?:re)_ec|con_ic")),
 )
 _SYMBOL_FONT = re.compile("dings|dingbats", re.IGNORECASE)

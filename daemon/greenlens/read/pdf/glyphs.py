@@ -62,10 +62,14 @@ class _Glyphs:
         keep = (np.abs(x0 + x1 - self._width) <= self._width) & (np.abs(y0 + y1 - self._height) <= self._height)
         keep &= np.isfinite(x + y) & ~_overprinted(codes[index], place)
 
+        unseen = _spaces_in_ligatures(codes, index, place)
+        blank[unseen] = False
+        codes[unseen] = 0xFFFF
         self._breaks = np.cumsum(codes == 10)
         self._blanks = np.cumsum(blank)
         codes[blank] = 32
         codes[index[~keep]] = 0xFFFF  # taken out once the text is cut, as until then offsets must hold
+        self._codes = codes
         self._text = codes.astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")
         self.index, self._place = (index, place) if keep.all() else (index[keep], place[:, keep])
 
@@ -89,6 +93,8 @@ class _Glyphs:
         level = (np.abs(y[1:] - y[:-1]) < 0.06 * height) & (gap_x < RUN_GAP * height)
         level &= np.abs(height - (bottom - top)[:-1]) < 0.4 * height
         upright = (np.abs(x[1:] - x[:-1]) < 0.06 * width) & (gap_y < RUN_GAP * width)
+        # A turned letter has its origin within its box. An upright one above another is a table's cell, unless CJK.
+        upright &= (x[1:] - left[1:] > 0.08 * width) | (self._codes[self.index[1:]] >= 0x2010)
         breaks = self._breaks[self.index]
         joined = (level | upright) & (breaks[1:] == breaks[:-1])
         cuts = [match.end() for match in _CUT.finditer(self._text)]
@@ -104,7 +110,9 @@ class _Glyphs:
         right, bottom = np.maximum.reduceat(self._place[2:4], starts, axis=1)
         x, y = self._place[4:, starts]
 
-        a, b, c, d, _, _ = self._characters.matrices(firsts := first.tolist()).T
+        firsts = first.tolist()
+        middles = self.index[(starts + ends) // 2].tolist()  # the first character may be a bullet
+        a, b, c, d, _, _ = self._characters.matrices(middles).T
         angle = np.nan_to_num(np.arctan2(-b, a)) / (np.pi / 2) + self._rotation
         slanted = np.abs(angle - np.rint(angle)) > SLANT / (np.pi / 2)
         turn = np.rint(angle).astype(int) % 4
@@ -118,7 +126,7 @@ class _Glyphs:
         end = np.choose(turn, [right, bottom, self._width - left, self._height - top])
         base = np.choose(turn, [y, self._width - x, self._height - y, x])
         extent = np.where(turn % 2, right - left, bottom - top)
-        size = np.abs(self._characters.sizes(firsts) * (a * d - b * c) / np.hypot(a, b))
+        size = np.abs(self._characters.sizes(middles) * (a * d - b * c) / np.hypot(a, b))
         # A Type 3 font can have any unit, so its size is believed only if its glyphs bear it out.
         size = np.clip(np.where((size > extent / 3) & ((size < extent * 8) | (extent < 0.1)), size, extent), 1, 500)
         base = np.where(stacked, self._width - x + 0.3 * size, base)
@@ -137,7 +145,7 @@ class _Glyphs:
 def _overprinted(codes: NDArray[np.uint32], place: Floats) -> Flags:
     """Characters drawn again at almost the same spot, to look bold or to cast a shadow."""
     left, top, right, bottom, x, y = place
-    again = np.zeros(len(codes), bool)
+    again, at_once = np.zeros((2, len(codes)), bool)
     # Sorting by character, row and x puts copies side by side. Two grids, as copies may straddle a row of one.
     for shift in (0.0, 0.5):
         order = np.argsort((codes * 8192.0 + np.floor(y / 4 + shift)) * 32768 + x)
@@ -147,7 +155,21 @@ def _overprinted(codes: NDArray[np.uint32], place: Floats) -> Flags:
         same = (codes[one] == codes[other]) & (dx <= 0.3 * (right - left)[one]) & (dy <= 0.3 * (bottom - top)[one])
         ligature = (other - one == 1) & (dx + dy == 0)  # "ff" is two characters in one place
         again[other[same & ~ligature]] = True
-    return again
+        at_once[other[same & (other - one <= 4)]] = True
+    # One match alone, with a letter drawn long before, is chance: two different texts lie over each other.
+    return again & (at_once | np.roll(again, 1) | np.roll(again, -1))
+
+
+def _spaces_in_ligatures(codes: NDArray[np.uint32], index: Indexes, place: Floats) -> Indexes:
+    """InDesign draws a space under a ligature, to stand for its second letter: "eff orts". It takes up no room."""
+    left, top, right, bottom, _, _ = place
+    before = np.flatnonzero(np.diff(index) == 2)
+    code = codes[index[before]]
+    ligature = (
+        ((left[before] == left[before - 1]) & (codes[index[before - 1]] == ord("f"))) | (code >= 0xFB00) | (code < 32)
+    )
+    touching = np.abs(left[before + 1] - right[before]) < 0.06 * (bottom - top)[before]
+    return index[before[ligature & touching]] + 1
 
 
 def _straighten(runs: list[Run], slanted: list[bool]) -> list[Run]:

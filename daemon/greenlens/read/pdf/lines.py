@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from greenlens.read.pdf.runs import Frame, Run
-from greenlens.read.pdf.writing import SUPERSCRIPTS, has_word, is_cjk, is_finished
+from greenlens.read.pdf.writing import SUPERSCRIPTS, has_word, is_cjk, is_finished, starts_small
 
 WORD_GAP = 0.85  # between runs drawn one after the other; wider is a gutter, a table or a stretched space
 STRAY_GAP = 0.5  # between runs drawn apart
@@ -18,7 +18,7 @@ _NUMBERING = r"\(?(?:\d{1,2}|[a-zA-Z]|[ivx]{2,4})\)|(?:\d{1,2}|[a-z]|[ivx]{2,4})
 _LONE_LABEL = re.compile(rf"[{BULLETS}]|[-–—>»›+o§]|//|[*†‡]{{1,4}}|\d{{1,3}}|{_NUMBERING}")
 _BULLET = re.compile(rf"[{BULLETS}]+ *")
 _NUMBERED = re.compile(
-    rf"(?:[-–—>»›]|//|{_NUMBERING}|\d{{1,3}}(?= [A-ZÀ-Ý“])) +|[*†‡]{{1,4}} *|[（(]?[\d一二三四五六七八九十]{{1,2}}[）)、] *|\d{{1,2}}\.(?=[\u2e80-\u9fff])"
+    rf"(?:[-–—>»›]|//|{_NUMBERING}|\d{{1,3}}(?= [A-ZÀ-Ý“])) +|[*†‡]{{1,4}} *|\([a-z]\)(?=[A-Z])|[（(]?[\d一二三四五六七八九十]{{1,2}}[）)、] *|\d{{1,2}}\.(?=[\u2e80-\u9fff])"
 )
 _MARK = re.compile(
     r"[(\[]?(?:\d{1,3}|[a-z]|[ivx]{1,4}|[*†‡§#]{1,4})[)\]]?(?:[,;]? ?[(\[]?(?:\d{1,3}|[*†‡]|(?<=[,(])[a-z])[)\]]?){0,5},?"
@@ -116,7 +116,7 @@ def _close_stretched_spaces(lines: list[Line]) -> list[Line]:
     """A wide gap is a justified line's space, not a gutter, if the line above or below runs across it."""
     joined: set[Line] = set()
     for index, line in enumerate(lines):
-        part = line
+        last_gap = 0.0
         while line not in joined and (after := line.beside) is not None and after not in joined:
             gap = (after.left - line.right) / line.size
             level = abs(after.base - line.base) < 0.1 * line.size and abs(after.size - line.size) < 0.1 * line.size
@@ -124,12 +124,14 @@ def _close_stretched_spaces(lines: list[Line]) -> list[Line]:
                 break
             words = line.runs[-1].text, after.runs[0].text
             lone = " " not in words[0] or " " not in words[1] or is_finished(words[0])
-            if not (lone or gap < 1.3) or not has_word(" ".join((part.runs[0].text, *words))):
+            if not (lone or gap < 1.3) or not has_word(" ".join((line.text, *words))):
                 break
-            if not any(_spans_gap(other, line, after) for other in lines[max(index - 12, 0) : index + 14]):
+            next_gap = (after.beside.left - after.right) / line.size if after.beside else 0.0
+            even = min(abs(gap - next_gap), abs(gap - last_gap)) < 0.06 and any(map(starts_small, (*words, line.text)))
+            if not (even or any(_spans_gap(other, line, after) for other in lines[max(index - 12, 0) : index + 14])):
                 break
             line.runs += after.runs
-            line.right, line.beside, part = after.right, after.beside, line
+            line.right, line.beside, last_gap = after.right, after.beside, gap
             joined.add(after)
     return [line for line in lines if line not in joined]
 

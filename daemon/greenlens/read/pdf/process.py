@@ -18,6 +18,7 @@ from greenlens.read.pdf.messages import EXIT_TOO_BIG, EXIT_TOO_SLOW, Opened, Req
 T = TypeVar("T")
 
 IDLE_SECONDS = 20.0
+WORKER = ("-m", "greenlens.read.pdf.worker")
 
 _CAUSES = {EXIT_TOO_SLOW: "took too long to read", EXIT_TOO_BIG: "needed too much memory"}
 _workers: "weakref.WeakSet[Worker]" = weakref.WeakSet()
@@ -27,7 +28,7 @@ class WorkerDiedError(GreenlensError):
     def __init__(self, status: int) -> None:
         cause = _CAUSES.get(status, "crashed the PDF reader")
         super().__init__("damaged-pdf", f"This PDF {cause}. Open it in a PDF viewer, save a copy and try that.")
-        self.status = status
+        self.too_slow = status == EXIT_TOO_SLOW
 
 
 class Worker:
@@ -55,7 +56,7 @@ class Worker:
                 self.open(data, password)
                 return self._exchange(request, answer)
             except WorkerDiedError as death:
-                if death.status == EXIT_TOO_SLOW:
+                if death.too_slow:
                     raise
             # What earlier pages left in memory, or a kill from outside, may be to blame: try once more, afresh.
             self.open(data, password)
@@ -101,7 +102,7 @@ class Worker:
             self.stop()
             self._process = subprocess.Popen(
                 # -P: a module in the user's current folder must not shadow one of ours.
-                [sys.executable, "-P", "-m", "greenlens.read.pdf.worker"],
+                [sys.executable, "-P", *WORKER],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
