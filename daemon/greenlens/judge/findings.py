@@ -3,65 +3,21 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from greenlens.judge.case import SURE, TITLE, TRIGGERS, Case
 from greenlens.judge.lexicon import Span, overlap
 from greenlens.judge.passage import TOPICS, Passage
-from greenlens.judge.pledges import Goal
 from greenlens.judge.stance import holds_today, only_discusses
 from greenlens.judge.support import gives_share, has_figure, is_specific, states_conditions
 from greenlens.judge.wording import Wording
 from greenlens.records.claims import FindingName
 
-_SURE = 0.9  # the model's confidence in a kind at which no keyword is needed; chosen on the development passages
-_SLOGAN = 110  # letters; the model's kind alone is trusted up to this length
-_PROSE = 200  # letters; from here on, and in reports, green words are often just the topic, so the model must agree
-_TITLE = 40  # letters; in a report, a line this short names a chapter
-_TRIGGERS = ("broad", "neutral", "comparison", "label", "disposal", "content")
-_NEED_AGREEMENT = ("broad", "comparison", "label", "content")
 _SUBSTANCES = ("lead", "phosphate", "bisphenol", "mercury", "microbeads", "hormones")  # each banned in some products
-
-
-@dataclass(frozen=True)
-class Case:
-    """What every rule looks at."""
-
-    passage: Passage
-    goal: Goal | None
-
-    @property
-    def claim(self) -> Wording:
-        return self.passage.claim
-
-    def asserted(self, name: str, kind: str) -> list[Span]:
-        """Matches of a list that the claim asserts for today. Its `_weak` list counts if the model sees the kind."""
-        is_prose = self.passage.document.is_report or self.claim.length > _PROSE
-        agreed = self.passage.is_kind(kind)
-        if is_prose and not agreed and name in _NEED_AGREEMENT:
-            return []
-        spans = self.claim.affirmed(name)
-        if not spans and agreed and not is_prose:
-            spans = self.claim.affirmed(f"{name}_weak")
-        if (self.goal is not None and self.goal.definite) or (is_prose and self.claim.has("aim")):
-            return [span for span in spans if holds_today(self.claim, span)]
-        return spans
-
-    def stated(self, name: str, kind: str) -> list[Span]:
-        """What is asserted, or else implied. With no keyword to tie a figure to, any figure may be the cure."""
-        return self.asserted(name, kind) or ([] if self.claim.has("count") else self.implied(name, kind))
-
-    def implied(self, name: str, kind: str) -> list[Span]:
-        """The whole claim, if the model is sure of its kind and no keyword tells another story."""
-        claim = self.claim
-        if self.goal or self.passage.document.is_report or claim.length > _SLOGAN:
-            return []
-        if not self.passage.is_kind(kind, confidence=_SURE) or claim.has("negation", f"{name}_not", *_TRIGGERS):
-            return []
-        return [claim.whole]
 
 
 def generic(case: Case) -> Span | None:
     passage = case.passage
     spans = case.asserted("broad", "generic") or case.implied("broad", "generic")
-    if not spans or (passage.document.is_report and case.claim.length < _TITLE):
+    if not spans:
         return None
     sourcing = all(any(overlap(span, word) for word in case.claim.find("sourcing")) for span in spans)
 
@@ -85,10 +41,10 @@ def generic(case: Case) -> Span | None:
 
 
 def _gives_reason(wording: Wording) -> bool:
-    """ "Because" or "that means", and then something concrete."""
+    """Something concrete after "because" or "that means"."""
     for _, end in wording.find("explains"):
         rest = (end, len(wording.text))
-        vague = [span for name in _TRIGGERS for span in wording.inside(name, rest)]
+        vague = [span for name in TRIGGERS for span in wording.inside(name, rest)]
         if not vague and any(wording.inside(topic, rest) for topic in ("waste", "water", "concrete")):
             return True
     return False
@@ -99,7 +55,7 @@ def offset_neutrality(case: Case) -> Span | None:
     spans = case.asserted("neutral", "neutrality") + case.asserted("compensated", "neutrality")
     if not spans and not claim.has("funding"):
         spans = case.implied("neutral", "neutrality")
-        if passage.is_kind("neutrality", confidence=_SURE) and not (case.goal or passage.document.is_report):
+        if passage.is_kind("neutrality", confidence=SURE) and not (case.goal or passage.document.is_report):
             spans = claim.affirmed("offsets") or spans
     around = (*passage.own, *passage.after[:3], *passage.before[:1])
     if not spans:
@@ -112,8 +68,7 @@ def offset_neutrality(case: Case) -> Span | None:
     if any(wording.affirms("offsets", "compensated") for wording in around):
         return spans[0]
     disowned = any(wording.has("offsets", "no_offsets") for wording in around)
-    real_cuts = any(w.affirms("real_cuts") and (w in passage.own or passage.on_subject(w)) for w in around)
-    return None if disowned or real_cuts else spans[0]
+    return None if disowned or any(wording.affirms("real_cuts") for wording in around) else spans[0]
 
 
 def unplanned_pledge(case: Case) -> Span | None:
@@ -152,7 +107,7 @@ def overreach(case: Case) -> Span | None:
         return None
     if claim.has("limit") and not claim.has("bracket"):
         return None
-    spans = [span for name in _TRIGGERS for span in claim.find(name)]
+    spans = [span for name in TRIGGERS for span in claim.find(name)]
     return min((span for span in spans if not claim.denies(span)), default=None if spans else claim.whole)
 
 
@@ -166,12 +121,12 @@ def _limit(passage: Passage, other: Wording) -> bool:
         return False
     if claim.has("part") or (claim.has("packaging") and other.has("packaging")):
         return is_note and other.has("limit") and not claim.has("part")
-    if other.has("scoping") or (other.has("limit") and (is_note or other.has(*_TRIGGERS) or len(other.text) < 40)):
+    if other.has("scoping") or (other.has("limit") and (is_note or other.has(*TRIGGERS) or len(other.text) < 40)):
         return other.has("limit") or not other.has("whole", "baseline")
     # "Recycled trainers*" over "*The laces are recycled polyester"
     if other.has("site"):
-        return is_note and other.length < _TITLE and not other.has("baseline", "year")
-    return is_note and other.has(*_TRIGGERS) and not other.has("whole", "baseline", "condition")
+        return is_note and other.length < TITLE and not other.has("baseline", "year")
+    return is_note and other.has(*TRIGGERS) and not other.has("whole", "baseline", "condition")
 
 
 def own_label(case: Case) -> Span | None:
@@ -186,7 +141,7 @@ def own_label(case: Case) -> Span | None:
 
 
 def _names_certifier(wording: Wording) -> bool:
-    """ "Certified by" and a name, which covers the schemes that no list can hold."""
+    """A name after "certified by", which covers the schemes that no list can hold."""
     if wording.has("self_awarded"):
         return False
     return any(wording.text[end : end + 2].strip()[:1].isupper() for _, end in wording.find("certifier"))
@@ -266,11 +221,11 @@ def faults(case: Case) -> tuple[dict[FindingName, Span], bool]:
         passage.is_kind(rule.kind) if rule.kind else bool(passage.notes) for rule in RULES if rule not in runnable
     )
     found = {rule.name: span for rule in runnable if (span := rule.check(case))}
-    if found and (only_discusses(passage) or _is_cured_by_its_claim(passage)):
+    if found and (only_discusses(passage) or _is_small_print(passage)):
         return {}, partly_checked
     return found, partly_checked
 
 
-def _is_cured_by_its_claim(passage: Passage) -> bool:
+def _is_small_print(passage: Passage) -> bool:
     """Small print that gives a figure or a condition is support, and is judged with the claim that it serves."""
     return passage.sentence.kind == "footnote" and (has_figure(passage.claim) or passage.claim.has("limit", "scoping"))

@@ -1,14 +1,16 @@
 """Targets: what a sentence promises, and which of interim target, plan and independent check go with it."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from greenlens.judge.lexicon import Span
 from greenlens.judge.passage import TOPICS, Passage
 from greenlens.judge.wording import Wording
 from greenlens.records.claims import Pledge
 
+_OTHER = "Other"
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _NUMBER = re.compile(r"\d{1,3}(?:[.,]\d{1,2})?")
 _SCOPE_RANGE = re.compile(r"1 ?(?:-|–|to|bis|a|til) ?3")
@@ -17,6 +19,7 @@ _SCOPE_RANGE = re.compile(r"1 ?(?:-|–|to|bis|a|til) ?3")
 @dataclass(frozen=True)
 class Goal:
     span: Span
+    subject: str
     year: int | None
     definite: bool  # it has a date or an end state, unlike "we want to do better"
     interim: bool
@@ -62,6 +65,7 @@ def read_goal(passage: Passage, elsewhere: Sequence[Wording]) -> Goal:
     around = (*passage.own, *others)
     return Goal(
         span=_goal_span(claim),
+        subject=_subject(claim),
         year=year,
         definite=year is not None or claim.has("deadline", "neutral", "neutral_weak", "end_state", "cut"),
         interim=any(w.affirms("interim") for w in around) or (year is not None and min(dates, default=year) < year),
@@ -69,6 +73,35 @@ def read_goal(passage: Passage, elsewhere: Sequence[Wording]) -> Goal:
         checked=any(wording.affirms("check") for wording in around),
         is_step=year is not None and max(dates, default=year) > year,
     )
+
+
+def pooled(goals: Mapping[int, Goal]) -> dict[int, Goal]:
+    """A document states a goal many times and backs it once, so goals of one subject and year share their backing.
+
+    A goal with an earlier year is the interim target of the later ones of its subject.
+    """
+    groups: dict[str, dict[int, list[Goal]]] = defaultdict(lambda: defaultdict(list))
+    for goal in goals.values():
+        if goal.year is not None and goal.subject != _OTHER:
+            groups[goal.subject][goal.year].append(goal)
+    backing = {
+        (subject, year): (
+            year > min(by_year) or any(goal.interim for goal in same),
+            any(goal.plan for goal in same),
+            any(goal.checked for goal in same),
+            year < max(by_year) or any(goal.is_step for goal in same),
+        )
+        for subject, by_year in groups.items()
+        for year, same in by_year.items()
+    }
+
+    def shared(goal: Goal) -> Goal:
+        if goal.year is None or goal.subject == _OTHER:
+            return goal
+        interim, plan, checked, is_step = backing[goal.subject, goal.year]
+        return replace(goal, interim=interim, plan=plan, checked=checked, is_step=is_step)
+
+    return {place: shared(goal) for place, goal in goals.items()}
 
 
 def _sets_a_target(wording: Wording) -> bool:
@@ -116,7 +149,7 @@ def describe(passage: Passage, goal: Goal) -> Pledge:
     base_years = (year for wording in passage.own for year in _years(wording, "base_year"))
     return Pledge(
         index=passage.sentence.index,
-        what=_subject(claim),
+        what=goal.subject,
         amount=amount,
         percent=percent,
         year=goal.year,
@@ -134,7 +167,7 @@ def _subject(claim: Wording) -> str:
         return "Emissions"
     names = {"energy": "Energy", "packaging": "Packaging", "water": "Water", "content_word": "Materials"}
     names |= {"waste": "Waste and materials", "nature": "Nature", "climate": "Climate"}
-    return next((title for name, title in names.items() if claim.has(name)), "Other")
+    return next((title for name, title in names.items() if claim.has(name)), _OTHER)
 
 
 def _amount(claim: Wording) -> tuple[str | None, float | None]:

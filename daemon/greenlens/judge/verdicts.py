@@ -10,7 +10,7 @@ from greenlens.judge.evidence import Match, best_evidence, similar_sentences
 from greenlens.judge.findings import Case, faults
 from greenlens.judge.guidance import finding
 from greenlens.judge.passage import Document, Passage
-from greenlens.judge.pledges import Goal, describe, is_pledge, read_goal
+from greenlens.judge.pledges import Goal, describe, is_pledge, pooled, read_goal
 from greenlens.judge.stance import is_quoted, only_discusses
 from greenlens.judge.support import supporting
 from greenlens.judge.wording import LONGEST, Wording
@@ -30,12 +30,14 @@ def judge_claims(
     """
     document = Document(sentences, region, is_report=kind == "pdf", year=year)
     places = [place for place, sentence in enumerate(sentences) if sentence.labels.claim or _is_missed(document, place)]
+    passages = {place: Passage(document, place) for place in places}
+    matches = dict(zip(places, similar_sentences(sentences, embeddings, places), strict=True))
+    goals = pooled({place: goal for place in places if (goal := _goal(passages[place], matches[place]))})
     judged = list(sentences)
     pledges: dict[str, Pledge] = {}
-    for place, matches in zip(places, similar_sentences(sentences, embeddings, places), strict=True):
-        passage = Passage(document, place)
-        goal = _goal(passage, matches)
-        judged[place] = _judge(passage, goal, matches)
+    for place, passage in passages.items():
+        goal = goals.get(place)
+        judged[place] = _judge(passage, goal, matches[place])
         if goal is not None and goal.definite:
             pledges.setdefault(passage.claim.folded, describe(passage, goal))
     return judged, tuple(pledges.values())
