@@ -1,7 +1,7 @@
 import hashlib
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
@@ -117,7 +117,9 @@ def test_a_frame_that_was_not_read_or_a_download_drops_nothing(client, services)
 
 def test_a_new_model_neither_drops_nor_adds(client, services):
     def check(model, blind_to):
-        result = pipeline.analyse_file("\n\n".join(PAGE).encode(), services.encoder, url="https://shop.example/")
+        result = pipeline.analyse_file(
+            "\n\n".join([*PAGE, model]).encode(), services.encoder, url="https://shop.example/"
+        )
         sentences = [
             replace(s, labels=Labels(), verdict=None) if s.text == blind_to else s for s in result.report.sentences
         ]
@@ -129,6 +131,44 @@ def test_a_new_model_neither_drops_nor_adds(client, services):
     assert changes(client, second) == {}
     assert client.get(f"/v1/reports/{second}/changes").json["other_model"]
     assert services.store.report(first) == saved
+
+
+def test_the_same_file_read_by_a_newer_reader_has_not_changed(client, services):
+    save(services, [RECYCLED, NEUTRAL], url="file:///a.txt", content_hash="same")
+    second = save(services, [RECYCLED, WIND], url="file:///a.txt", content_hash="same", model="new")
+    assert changes(client, second) == {}
+
+
+STEPS = st.tuples(
+    st.sampled_from(["visit", "visit", "scroll", "delete"]),
+    st.lists(st.sampled_from([*PAGE, GENERIC]), max_size=6),
+    st.integers(0, 9),
+)
+
+
+@given(st.lists(STEPS, max_size=8))
+@settings(max_examples=25)
+def test_any_run_of_visits_leaves_history_whole(client, services, steps):
+    client.delete("/v1/history?everything=1")
+    tabs = []
+    for number, (step, lines, which) in enumerate(steps):
+        if step == "visit" or not tabs:
+            tabs.append(visit(client, lines))
+        elif step == "scroll":
+            scroll(client, tabs[which % len(tabs)], lines, first=which * number)
+        else:
+            client.delete(f"/v1/history?id={tabs[which % len(tabs)]['id']}")
+    for tab in tabs:
+        found = changes(client, tab)
+        if services.store.holds(tab["id"]):
+            now = client.get(f"/v1/reports/{tab['id']}").json["sentences"]
+            claims = {each["text"] for each in now if "verdict" in each}
+            assert {each["text"] for each in now}.isdisjoint(found.get("dropped", []))
+            assert claims <= {claim.text for claim in services.store.report(tab["id"]).claims}
+            assert all(look_up(client, q=f'"{claim}"') for claim in claims)
+    for entry in look_up(client):
+        assert entry["id"] in [check.id for check in services.store.record(entry["id"])[1]]
+    services.store.check()
 
 
 def test_a_claim_out_of_sight_for_one_version_is_still_known(client):

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import filterfalse
 from typing import get_args
 
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from greenlens.folding import fold
 from greenlens.judge.changes import fully_read
 from greenlens.judge.pledge_likeness import Embed, Likeness
-from greenlens.judge.pledge_terms import same_terms, shift
+from greenlens.judge.pledge_terms import same_terms, shift, terms
 from greenlens.judge.wording import Wording
 from greenlens.records.history import PledgeMatch, PledgeQuote, PledgeStatus
 from greenlens.records.report import Report, Sentence, fingerprint
@@ -23,6 +23,7 @@ _REPEATED = 0.6  # within a document
 _KEPT = 0.56
 _CHANGED = 0.65
 _MENTIONED = 0.4  # with equal terms: too little to call it kept, too much to call it dropped
+_CANDIDATES = 50  # pledges tried as the match of one
 _ECHOES = 20  # sentences tried as the restatement of one pledge
 _DIGITS = re.compile(r"\d+")
 
@@ -50,7 +51,12 @@ def _distinct(report: Report, likeness: Likeness) -> list[list[PledgeQuote]]:
 def _above(scores: NDArray[np.float32], least: float) -> list[int]:
     """The places of the scores that are high enough, best first."""
     places = np.flatnonzero(scores >= least)
-    return [int(place) for place in places[np.argsort(-scores[places], kind="stable")]]
+    return list(places[np.argsort(-scores[places], kind="stable")].tolist())
+
+
+def _best_pairs(scores: NDArray[np.float32], least: float) -> list[tuple[int, int]]:
+    pairs = [(i, j) for i, row in enumerate(scores) for j in _above(row, least)[:_CANDIDATES]]
+    return sorted(pairs, key=lambda pair: -scores[pair])
 
 
 def _pair_up(
@@ -62,28 +68,30 @@ def _pair_up(
         for side in (old, new)
     )
     alike = likeness.between(olds, news)
-    pairs = [divmod(place, len(news)) for place in _above(alike.ravel(), _KEPT)]
     matches: list[PledgeMatch] = []
     old_done: set[int] = set()
     new_done: set[int] = set()
-    # Equal terms go first, so that an interim target is not taken for a weakening of the long-term one.
-    for equal in (True, False):
+
+    def match(pairs: Iterable[tuple[int, int]]) -> None:
         for i, j in pairs:
-            before, after = olds[i], news[j]
-            if old_group[i] in old_done or new_group[j] in new_done:
-                continue
-            has_terms = before.pledge.year or before.pledge.amount
-            fits = same_terms(before.pledge, after.pledge) if equal else has_terms and alike[i, j] >= _CHANGED
-            if fits and (outcome := shift(before.pledge, after.pledge)):
-                matches.append(PledgeMatch(outcome[0], before, after, outcome[1]))
+            free = old_group[i] not in old_done and new_group[j] not in new_done
+            if free and (outcome := shift(olds[i].pledge, news[j].pledge)):
+                matches.append(PledgeMatch(outcome[0], olds[i], news[j], outcome[1]))
                 old_done.add(old_group[i])
                 new_done.add(new_group[j])
-        if equal:
-            # What is left may be one more wording of a pledge that is matched, which is neither dropped nor new.
-            for i, j in pairs:
-                if alike[i, j] >= _REPEATED and same_terms(olds[i].pledge, news[j].pledge):
-                    old_done.add(old_group[i])
-                    new_done.add(new_group[j])
+
+    # Equal terms go first, so that an interim target is not taken for a weakening of the long-term one.
+    codes: dict[object, int] = {}
+    old_terms, new_terms = ([codes.setdefault(terms(q.pledge), len(codes)) for q in side] for side in (olds, news))
+    pairs = _best_pairs(alike * np.equal.outer(old_terms, new_terms), _KEPT)
+    equal = [(i, j) for i, j in pairs if same_terms(olds[i].pledge, news[j].pledge)]
+    match(equal)
+    # What is left may be one more wording of a pledge that is matched, which is neither dropped nor new.
+    old_done.update(old_group[i] for i, j in equal if alike[i, j] >= _REPEATED)
+    new_done.update(new_group[j] for i, j in equal if alike[i, j] >= _REPEATED)
+
+    alike[:, [j for j, group in enumerate(new_group) if group in new_done]] = 0
+    match((i, j) for i, j in _best_pairs(alike, _CHANGED) if olds[i].pledge.year or olds[i].pledge.amount)
     return (
         matches,
         [group[0] for number, group in enumerate(old) if number not in old_done],

@@ -23,9 +23,13 @@ def _other_emissions(first: Pledge, second: Pledge) -> bool:
     return bool(first.scopes and second.scopes) and set(first.scopes).isdisjoint(second.scopes)
 
 
+def terms(pledge: Pledge) -> tuple[float | None, int | None]:
+    return _size(pledge)[0], pledge.year
+
+
 def same_terms(first: Pledge, second: Pledge) -> bool:
     same_scopes = first.scopes == second.scopes or not (first.scopes and second.scopes)
-    return (_size(first)[0], first.year) == (_size(second)[0], second.year) and same_scopes
+    return terms(first) == terms(second) and same_scopes
 
 
 def shift(before: Pledge, after: Pledge) -> tuple[PledgeStatus, str] | None:

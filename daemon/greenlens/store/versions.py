@@ -86,6 +86,10 @@ def _loses_claims(db: sqlite3.Connection, number: int, report: Report) -> bool:
     return not _quotes(db, number).keys() <= {fingerprint(claim.text) for claim in report.claims}
 
 
+def _content_hash(db: sqlite3.Connection, document: str) -> str:
+    return str(db.execute("SELECT content_hash FROM documents WHERE id = ?", (document,)).fetchone()[0])
+
+
 def _trace(
     db: sqlite3.Connection, report: Report, standing: _Standing, current: int | None, own: int | None, *, live: bool
 ) -> Trace:
@@ -94,7 +98,10 @@ def _trace(
     so_far = documents.read_trace(db, current) if current else Trace(outline)
     absent = absent_claims(standing.claims.values(), report, here | documents.claims_seen(db, report.id))
     cut = {
-        document: surely_cut(standing.traces[document], report, live=live)
+        # The same bytes have lost nothing, whatever a newer reader makes of them.
+        document: set()
+        if _content_hash(db, document) == report.content_hash
+        else surely_cut(standing.traces[document], report, live=live)
         for document in {standing.claims[name].document for name in absent}
     }
     gone = frozenset(name for name in absent if name in cut[standing.claims[name].document])
@@ -129,7 +136,7 @@ def _same_version(
     # A tab left open on an old version says nothing about the page as it has been read since.
     if current in earlier[:-1] and current and claims.keys() <= _quotes(db, current).keys():
         return current
-    if trace.gone or not claims.keys() <= standing.claims.keys():
+    if trace.gone or not claims.keys() <= _quotes(db, latest).keys():
         return None
     rejudged = any(claim.verdict != standing.claims[name].verdict for name, claim in claims.items())
     comparable = scored_by == [report.model, report.rules, report.region]
@@ -159,6 +166,8 @@ def changes(db: sqlite3.Connection, check_id: str) -> Changes:
 
     previous = documents.read_entry(db, earlier[-1])
     other_model = (previous.model, previous.rules) != (entry.model, entry.rules)
+    if _content_hash(db, previous.id) == _content_hash(db, entry.id):
+        return Changes(previous.last_read_at, previous.id, other_model=other_model)
     found = _differences(standing, _quotes(db, number), documents.read_trace(db, number), other_model=other_model)
     return replace(found, since=previous.last_read_at, previous=previous.id)
 
