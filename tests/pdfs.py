@@ -97,7 +97,8 @@ def _fonts(characters):
         b"<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>",
         b"<</Type/Font/Subtype/Type1/BaseFont/Helvetica-Bold/Encoding/WinAnsiEncoding>>",
         b"<</Type/Font/Subtype/Type0/BaseFont/Other/Encoding/Identity-H/ToUnicode 6 0 R/DescendantFonts[<</Type/Font"
-        b"/Subtype/CIDFontType2/BaseFont/Other/DW 1000/CIDSystemInfo<</Registry(Adobe)/Ordering(Identity)/Supplement 0>>"
+        b"/Subtype/CIDFontType2/BaseFont/Other/DW 1000"
+        b"/CIDSystemInfo<</Registry(Adobe)/Ordering(Identity)/Supplement 0>>"
         b"/FontDescriptor<</FontName/Other/Flags 4/Ascent 880/Descent -120/FontBBox[0 -120 1000 880]>>>>]>>",
         _stream(f"begincmap 1 begincodespacerange <0000> <ffff> endcodespacerange\n{pairs}endcmap".encode()),
     ]

@@ -43,6 +43,13 @@ def test_columns_drawn_row_by_row_are_not_interleaved():
     assert sentences(texts) == WHOLE
 
 
+def test_two_column_sections_above_one_another_keep_their_own_sentences():
+    left, right = "Our trucks are old and they will be\nreplaced in the next two years by", "electric ones."
+    page = [Text(LEFT), Text(RIGHT, x=300), Text("Fleet", y=156, size=13), Text(left, y=175), Text(right, x=300, y=175)]
+    fleet = "Our trucks are old and they will be replaced in the next two years by electric ones."
+    assert sentences(page) == [*WHOLE, "Fleet", fleet]
+
+
 def test_a_sentence_crosses_a_page_past_its_header_and_number():
     def page(number, text):
         return [Text(f"Acme Report 2024 | {number}", y=40), Text(text), Text(f"Page {number} of 2", y=810)]

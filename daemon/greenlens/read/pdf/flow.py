@@ -74,7 +74,7 @@ class _Story:
         body = [p for p in page.paragraphs if p.kind != "footnote" and p.drawn not in running and p.spans]
         body = furniture.without_contents(body)
         figures = joins.key_figures(body)
-        for paragraph in reading_order([p for p in body if _may_be_text(p)]):
+        for paragraph in joins.threaded(reading_order([p for p in body if _may_be_text(p)])):
             self._place(paragraph, page.number, figures.get(paragraph.drawn))
         self._waiting += notes
         if page.paragraphs or page.fault != "picture":  # a sentence may run on past a full-page picture

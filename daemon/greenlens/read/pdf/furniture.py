@@ -19,7 +19,8 @@ _PAGE_NUMBER = re.compile(
     re.IGNORECASE,
 )
 _CONTENTS = re.compile(
-    r"(?:table of )?contents?|in this report|inside this report|index|inhalt(?:sverzeichnis)?|sommaire|table des matières"
+    r"(?:table of )?contents?|in this report|inside this report|index|inhalt(?:sverzeichnis)?"
+    r"|sommaire|table des matières"
     r"|[ií]ndice|contenidos?|sommario|inhoud(?:sopgave)?|innehåll(?:sförteckning)?|innhold|indhold|目 ?[录錄次]",
     re.IGNORECASE,
 )
@@ -94,6 +95,7 @@ def without_contents(paragraphs: list[Paragraph]) -> list[Paragraph]:
     title = next((p for p in paragraphs if len(p.text) < 24 and _CONTENTS.fullmatch(p.text) and p.size >= 10), None)
     if title is None and len(led) < CONTENTS_ENTRIES and not _lists_pages(paragraphs):
         return [paragraph for paragraph in paragraphs if paragraph.drawn not in led or is_finished(paragraph.text)]
+    led |= {paragraph.drawn for paragraph in paragraphs if "......" in paragraph.text}
     entries = [p for p in paragraphs if p.drawn in led or _entry_number(p) is not None]
     if sum(entry.line_count for entry in entries) < CONTENTS_ENTRIES:
         return paragraphs

@@ -71,7 +71,8 @@ class _Glyphs:
         codes[index[~keep]] = 0xFFFF  # taken out once the text is cut, as until then offsets must hold
         self._codes = codes
         self._text = codes.astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")
-        self.index, self._place = (index, place) if keep.all() else (index[keep], place[:, keep])
+        self.index: Indexes = index[keep]
+        self._place: Floats = place if keep.all() else place[:, keep]
 
     def _shown(self, x: Floats, y: Floats) -> tuple[Floats, Floats]:
         left, bottom, right, top = self._crop
@@ -169,7 +170,8 @@ def _spaces_in_ligatures(codes: NDArray[np.uint32], index: Indexes, place: Float
         ((left[before] == left[before - 1]) & (codes[index[before - 1]] == ord("f"))) | (code >= 0xFB00) | (code < 32)
     )
     touching = np.abs(left[before + 1] - right[before]) < 0.06 * (bottom - top)[before]
-    return index[before[ligature & touching]] + 1
+    spaces: Indexes = index[before[ligature & touching]] + 1
+    return spaces
 
 
 def _straighten(runs: list[Run], slanted: list[bool]) -> list[Run]:

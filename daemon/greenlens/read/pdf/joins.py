@@ -11,13 +11,16 @@ _KEY_FIGURE = re.compile(r"\W{0,3}\d[\d.,]{0,12} ?(?:[%+x]|[a-zA-Z]{1,7})?\+?")
 
 
 def is_open(paragraph: Paragraph) -> bool:
-    """Whether the paragraph stops in the middle of a sentence, at the foot of a column."""
+    """Whether the paragraph stops in the middle of a sentence."""
     text = paragraph.text
-    if not paragraph.ends_column or is_finished(text) or text.endswith((":", "：", ";", "；")):
+    if is_finished(text) or text.endswith((":", "：", ";", "；")):
         return False
     if paragraph.kind in ("cell", "heading"):
         return paragraph.kind == "heading" and is_dangling(text) and word_count(text) >= 6
-    return word_count(text) >= 4 and (paragraph.full or is_dangling(text))
+    running = word_count(text) >= 12 and paragraph.line_count > 2
+    if not paragraph.ends_column:  # a caption may stand close under it
+        return running and (paragraph.full or is_dangling(text))
+    return running or (word_count(text) >= 4 and (paragraph.full or is_dangling(text)))
 
 
 def find_start(
@@ -64,6 +67,8 @@ def _carries_on(paragraph: Paragraph, start: Paragraph, *, adjacent: bool) -> bo
         return False
     if is_dangling(start.text):
         return True
+    if not (start.full and start.ends_column):
+        return False
     # A capital may start a name or a new paragraph, so all else must match.
     width = start.right - start.left
     same_width = paragraph.line_count == 1 or abs(paragraph.right - paragraph.left - width) < 0.15 * width
@@ -71,6 +76,36 @@ def _carries_on(paragraph: Paragraph, start: Paragraph, *, adjacent: bool) -> bo
     if is_cjk(start.text[-1]):
         return same_width and (running or "，" in start.text) and start.kind != "heading"
     return same_font and same_width and running and word_count(start.text) >= 7 and start.kind == "text"
+
+
+def threaded(ordered: list[Paragraph]) -> list[Paragraph]:
+    """Mend the reading order where the file shows how its columns are threaded.
+
+    Two-column sections, one above the other, look like two long columns. But if a sentence breaks off and the next
+    thing drawn carries it on to the right, then that, and what is drawn on beneath it, comes next.
+    """
+    by_drawn = {paragraph.drawn: paragraph for paragraph in ordered}
+    follower: dict[int, Paragraph] = {}
+    moved: set[int] = set()
+    for _, start in sorted(by_drawn.items()):
+        rest = by_drawn.get(start.last_drawn + 1)
+        if rest is None or rest.drawn <= start.drawn or rest.drawn in moved:
+            continue
+        if rest.left > start.right - 0.01:
+            fits = is_open(start) and rest.starts_column and _may_follow(rest, start, same_page=True)
+            follows = fits and _carries_on(rest, start, adjacent=True)
+        else:
+            follows = start.drawn in moved and rest.right > start.left and -0.01 < rest.top - start.bottom < 0.03
+        if follows:
+            follower[start.drawn] = rest
+            moved.add(rest.drawn)
+    mended = []
+    for paragraph in ordered:
+        if paragraph.drawn not in moved:
+            mended.append(paragraph)
+            while mended[-1].drawn in follower:
+                mended.append(follower[mended[-1].drawn])
+    return mended
 
 
 def key_figures(paragraphs: list[Paragraph]) -> dict[int, Paragraph]:

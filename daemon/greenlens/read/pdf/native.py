@@ -53,7 +53,7 @@ class Characters:
     def codes(self) -> NDArray[np.uint32]:
         units = (ctypes.c_ushort * (2 * self.count + 1))()
         if raw.FPDFText_GetText(self._text.raw, 0, self.count, units) == self.count + 1:
-            codes = np.frombuffer(units, np.uint16, self.count).astype(np.uint32)
+            codes = np.frombuffer(memoryview(units), np.uint16, self.count).astype(np.uint32)
             unsure = np.flatnonzero(codes == 0xFFFE)  # a line-end hyphen, or a character without a code
             codes[unsure] = list(map(_unicode, repeat(self._handle), unsure.tolist()))
             return codes
@@ -87,7 +87,9 @@ class Characters:
         for start in range(0, len(indexes), _BATCH):
             batch = indexes[start : start + _BATCH]
             sum(map(function, repeat(self._handle), batch, *slots))
-            rows[start : start + _BATCH] = np.frombuffer(_scratch, kind, len(batch) * width).reshape(-1, width)
+            rows[start : start + _BATCH] = np.frombuffer(memoryview(_scratch), kind, len(batch) * width).reshape(
+                -1, width
+            )
         return rows
 
 

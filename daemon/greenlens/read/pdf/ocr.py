@@ -19,9 +19,10 @@ DPI = 250
 MAX_PIXELS = 16_000_000
 SECONDS = 120
 MIN_CONFIDENCE = 70  # of 100. Clean print gives over 90; text on its side or in a missing language, under 60
+JUNK_CONFIDENCE = 50  # a line with no better word than this is a logo or a pattern
 GLANCE_PIXELS = 700_000  # enough to see the strokes of 8-point type on A4
 MIN_LINES = 2  # counted once in each strip that they cross
-_BULLET = re.compile(r"[¢©®@°«»=+]|\(\w?\)|\w{0,2}[{}|]")  # what Tesseract makes of bullets and icons
+_BULLET = re.compile(r"[¢©®@°«»=+]|[(\[{]\w{0,2}[)\]}]|\w{0,2}[{}|]")  # what Tesseract makes of bullets and icons
 _LANGUAGES = ("eng", "deu", "fra", "spa", "ita", "nld", "nor", "swe", "dan", "jpn", "chi_sim", "chi_tra")
 
 
@@ -37,9 +38,9 @@ def shows_text(page: pdfium.PdfPage, known: list[Box]) -> bool:
     return _count_lines(pixels, unknown) >= MIN_LINES or _count_lines(pixels.T, unknown.T) >= MIN_LINES
 
 
-def _count_lines(pixels: NDArray[np.int16], unknown: NDArray[np.bool_]) -> int:
+def _count_lines(pixels: NDArray[np.int16], unknown: NDArray[np.bool_]) -> float:
     contrast = np.abs(pixels[:, 2:] - pixels[:, :-2]) * unknown[:, 2:]
-    count = 0
+    count = 0.0
     # Narrow strips, so that lines are still level in a crooked scan, and a picture beside them does not hide them.
     for strip in np.array_split(contrast, 8, axis=1):
         edges = strip > 48
@@ -47,7 +48,9 @@ def _count_lines(pixels: NDArray[np.int16], unknown: NDArray[np.bool_]) -> int:
         quiet = np.flatnonzero((strokes <= 3) & ((strip > 12).sum(axis=1) < 0.12 * strip.shape[1]))
         after = np.searchsorted(quiet, np.flatnonzero(strokes >= 9))
         bands, rows = np.unique(after[(after > 0) & (after < len(quiet))], return_counts=True)
-        count += int(np.sum((rows >= 3) & (quiet[bands] - quiet[bands - 1] < np.minimum(45, 4 * rows))))
+        heights = quiet[bands] - quiet[bands - 1]
+        lines = heights[(rows >= 3) & (heights < np.minimum(45, 4 * rows))]
+        count += float(np.where(lines < 20, 1, 0.2).sum())  # a few words of display type are a cover or a logo
     return count
 
 
@@ -92,6 +95,8 @@ def _words(pixels: Pixels, scale: float, turn: int, tesseract: str) -> list[Run]
         size = _font_size([word for line in lines.values() for word in line]) * scale
         size = usual if 0.75 < size / usual < 1.3 else size  # the estimate is rough, and sizes decide paragraphs
         for line in lines.values():
+            if max(float(word[10]) for word in line) < JUNK_CONFIDENCE:
+                continue
             base = median(int(word[7]) + int(word[9]) for word in line) * scale
             for word in line:
                 text, left, right = word[11].strip(), int(word[6]) * scale, (int(word[6]) + int(word[8])) * scale

@@ -8,7 +8,15 @@ from itertools import pairwise
 from greenlens.read.pdf.lines import LOWER, Line
 from greenlens.read.pdf.messages import Paragraph, Span
 from greenlens.read.pdf.runs import ASCENT, DESCENT, Frame
-from greenlens.read.pdf.writing import HYPHENS, has_word, is_cjk, is_dangling, is_finished, starts_small
+from greenlens.read.pdf.writing import (
+    HYPHENS,
+    has_sentence_end,
+    has_word,
+    is_cjk,
+    is_dangling,
+    is_finished,
+    starts_small,
+)
 from greenlens.records.blocks import BlockKind
 
 MAX_PITCH = 2.7  # from one baseline to the next, in double-spaced text
@@ -16,7 +24,7 @@ USUAL_PITCH = 1.45  # assumed where the page shows too little to measure it
 PARAGRAPH_PITCH = 1.2  # times the pitch of the lines around
 SAME_SIZE = 0.07
 HEADING_SIZE = 1.15  # times the size of the page's body text
-WIDE = 14  # a line this long may be running text
+WIDE = 7  # a column at least this wide may hold running text
 NEARBY = 4  # lines above and below that show where a column's edge is
 COLUMNS = 256  # the page is cut into this many, so that finding the line above takes constant time
 
@@ -114,7 +122,8 @@ def _starts_paragraph(stack: list[Line], index: int, opener: Line, spacing: floa
         return True
     if above.text[-1] in HYPHENS and not spaced:
         return False
-    if _in_table_row(above) and _in_table_row(line):
+    wraps = starts_small(line.text) and (is_dangling(above.text) or above.text.count(" ") >= 5)
+    if _in_table_row(above) and _in_table_row(line) and not wraps:
         return True
     if starts_small(line.text) or is_dangling(above.text):
         return spacing > 1.6 or (spaced and not is_dangling(above.text) and _has_room(stack, index - 1, line))
@@ -187,8 +196,7 @@ def _paragraph(stack: list[Line], start: int, end: int, frame: Frame, body: floa
         line_count=len(lines),
         drawn=first.drawn,
         last_drawn=last.runs[-1].drawn,
-        full=_room(stack, end - 1) < max(6 * last.size, 0.25 * (right - left))
-        and right - left > 0.5 * WIDE * last.size,
+        full=_room(stack, end - 1) < max(6 * last.size, 0.25 * (right - left)) and right - left > WIDE * last.size,
         starts_column=start == 0,
         ends_column=end == len(stack),
         label=name.group(1) if name else "",
@@ -199,7 +207,12 @@ def _paragraph(stack: list[Line], start: int, end: int, frame: Frame, body: floa
 
 def _kind(lines: list[Line], text: str, label: str, body: float) -> BlockKind:
     first = lines[0]
-    if len(lines) <= 4 and len(text) < 200 and not is_finished(text):
+    if (
+        len(lines) <= 4
+        and len(text) < 200
+        and not is_finished(text)
+        and not (len(text) > 80 and has_sentence_end(text))
+    ):
         if first.size > HEADING_SIZE * body:
             return "heading"
         if not label and any(map(_in_table_row, lines)):

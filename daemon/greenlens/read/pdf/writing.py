@@ -10,16 +10,16 @@ HYPHENS = "\x02\xad-‐‑"
 
 _STOPS = (".", "!", "?", "…", "。", "！", "？", "．", "｡")
 _CJK = re.compile(f"[{CJK}]")
-_SENTENCE = re.compile(r"[^\W\d_]{2}[.!?](?:\s|$)|[。！？]")
+_SENTENCE = re.compile(r"(?:[^\W\d_]{2}|\d{4}|[%)])[.!?](?:\s|$)|[。！？]")
 _WORD = re.compile(rf"[^\W\d_]{{3}}|[{CJK}]{{2}}")
 _ABBREVIATIONS = ("e.g.", "i.e.", "U.S.", " approx.", " incl.", " No.", " Dr.", " Mr.", " Ms.", " vs.", " ca.", " bzw.")
 # Articles, prepositions and conjunctions of the covered languages.
 _LINKING_WORDS = frozenset(
     """a an the of to in on at by for from with and or as that which is are was were be been has have our its their
     this these than into between through including such per under across within & der die das den dem des ein eine einer
-    eines einem einen und oder von vom zu zum zur im am an auf aus bei mit für über durch sowie le la les un une du de et
-    ou à au aux en par pour sur dans avec el los las del y con para por il lo gli di della e che het een van voor met op
-    och att av för på med till som i og til af""".split()  # noqa: SIM905
+    eines einem einen und oder von vom zu zum zur im am an auf aus bei mit für über durch sowie le la les un une
+    du de et ou à au aux en par pour sur dans avec el los las del y con para por il lo gli di della e che het een van
+    voor met op och att av för på med till som i og til af""".split()  # noqa: SIM905
 )
 
 
