@@ -106,6 +106,13 @@ class Analysis:
             self.characters -= len(line.segment.text)
             self._readings.pop(line.segment.text, None)
 
+    def adopt(self, other: "Analysis", ids: Iterable[int]) -> None:
+        """Take blocks that another analysis has labelled."""
+        for each in ids:
+            if each in other._lines and each not in self._lines:
+                self._lines[each] = other._lines[each]
+                self.characters += sum(len(line.segment.text) for line in self._lines[each])
+
     def retitle(self, title: str) -> None:
         self.origin = replace(self.origin, title=title)
 

@@ -13,6 +13,7 @@ import { getRegion } from "./settings.js";
  * @property {BodyInit} [body]
  * @property {Record<string, string>} [headers]
  * @property {AbortSignal} [signal]
+ * @property {boolean} [keepalive] Lets the call outlive its page.
  */
 
 /** Its code is one of the daemon's, or "daemon-down", "not-paired" or "version-mismatch". */
@@ -105,7 +106,7 @@ const wellFormed = (_key, value) => (typeof value === "string" ? value.toWellFor
  * @param {string} path
  * @param {CallOptions} [options]
  */
-async function send({ port, token }, method, path, { query = {}, json, body, headers, signal } = {}) {
+async function send({ port, token }, method, path, { query = {}, json, body, headers, signal, keepalive } = {}) {
   const search = new URLSearchParams();
   for (const [name, value] of Object.entries(query)) {
     if (value || value === 0) search.set(name, value === true ? "1" : String(value));
@@ -116,6 +117,7 @@ async function send({ port, token }, method, path, { query = {}, json, body, hea
     headers: { ...type, ...headers, Authorization: `Bearer ${token}` },
     body: type ? JSON.stringify(json, wellFormed) : body,
     signal,
+    keepalive,
   });
   if (!response.ok) throw await failure(response);
   return response;
@@ -211,7 +213,8 @@ export const updateVisit = (id, update) => call("POST", `/v1/visits/${encodeURIC
  *
  * @param {string} id
  */
-export const endVisit = (id) => call("DELETE", `/v1/visits/${encodeURIComponent(id)}`).catch(() => null);
+export const endVisit = (id) =>
+  call("DELETE", `/v1/visits/${encodeURIComponent(id)}`, { keepalive: true }).catch(() => null);
 
 /**
  * @param {string} reportId

@@ -136,6 +136,9 @@ export const PROTOCOL = 1;
  * @property {string} [language]
  * @property {boolean} [automatic]
  * @property {boolean} [private]
+ * @property {string} [continues]
+ * @property {string} [follows]
+ * @property {number[]} [carried]
  */
 
-/** @typedef {{ id: string, saved_as: string | null, report: Report }} Visit */
+/** @typedef {{ id: string, saved_as: string | null, save_error: Problem | null, report: Report }} Visit */

@@ -3,7 +3,7 @@
 import { h, icon } from "./dom.js";
 import { CAVEAT, count, VERDICT_ORDER, VERDICTS } from "./words.js";
 
-/** @import { RiskCounts, Scores } from "./protocol.js" */
+/** @import { RiskCounts, Scores, Verdict } from "./protocol.js" */
 
 /** @param {RiskCounts} counts */
 function shares(counts) {
@@ -15,20 +15,26 @@ function shares(counts) {
   return h("div", { class: "shares", "aria-hidden": true }, parts);
 }
 
-/** @param {RiskCounts} counts */
-function legend(counts) {
+/**
+ * @param {RiskCounts} counts
+ * @param {(verdict: Verdict) => unknown} [onVerdict]
+ */
+function legend(counts, onVerdict) {
   const items = VERDICT_ORDER.map((verdict) => {
     const { name, meaning } = VERDICTS[verdict];
-    return h("li", { class: verdict, title: meaning }, icon(verdict), `${counts[verdict]} ${name.toLowerCase()}`);
+    const text = `${counts[verdict]} ${name.toLowerCase()}`;
+    const words = onVerdict ? h("button", { class: "bare", onclick: () => onVerdict(verdict) }, text) : text;
+    return h("li", { class: verdict, title: meaning }, icon(verdict), words);
   });
   return h("ul", { class: "counts" }, items);
 }
 
 /**
  * @param {Pick<Scores, "greenwashing_risk" | "counts">} scores
- * @param {{ provisional?: boolean }} [options] Provisional while more text is to come.
+ * @param {{ provisional?: boolean, onVerdict?: (verdict: Verdict) => unknown }} [options] Provisional while more text
+ *   is to come. `onVerdict` makes each count a button.
  */
-export function riskHeading({ greenwashing_risk: risk, counts }, { provisional = false } = {}) {
+export function riskHeading({ greenwashing_risk: risk, counts }, { provisional = false, onVerdict } = {}) {
   const notes = [
     risk === null ? "There are no claims to score." : "A repeated claim counts once.",
     risk !== null && counts.few && "There are few claims, so the score says little.",
@@ -44,7 +50,7 @@ export function riskHeading({ greenwashing_risk: risk, counts }, { provisional =
       h("p", { class: "risk-score" }, h("strong", {}, risk ?? "–"), risk !== null && h("span", {}, "/100")),
       h("div", {}, h("h2", {}, `Greenwashing risk${provisional ? " so far" : ""}`), h("p", { class: "muted" }, CAVEAT)),
     ),
-    risk !== null && [shares(counts), legend(counts)],
+    risk !== null && [shares(counts), legend(counts, onVerdict)],
     h("p", { class: "small muted" }, notes.filter(Boolean).join(" ")),
   );
 }

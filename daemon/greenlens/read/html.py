@@ -100,7 +100,7 @@ class _Walker:
         if tag in MENUS or not MENUS.isdisjoint(role):  # `web` would drop it, and it is often most of the markup
             self._flush(outer)
             return None
-        display, tucked = self._display(element), outer.tucked
+        display, tucked = self._display(element, outer), outer.tucked
         if display == "none":
             if not self._can_be_opened(element):
                 return None
@@ -131,13 +131,14 @@ class _Walker:
         )
         return place, is_block
 
-    def _display(self, element: Element) -> str:
+    def _display(self, element: Element, outer: _Place) -> str:
         if element.attr("hidden") is not None or (element.tag == "dialog" and element.attr("open") is None):
             return "none"
         if not self._has_layout_rules and not element.attr("style"):
             return ""
         style = computed_style(element)
-        return "none" if style["visibility"] == "hidden" else style["display"]
+        # Visibility is inherited, so inside a closed section it says nothing new.
+        return "none" if style["visibility"] == "hidden" and not outer.tucked else style["display"]
 
     def _can_be_opened(self, element: Element) -> bool:
         control = next((node for node in element.previous_siblings if isinstance(node, Element)), None)

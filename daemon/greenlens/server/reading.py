@@ -40,15 +40,22 @@ class _Picture(Struct):
 def start_visit() -> Response:
     with services().traffic.urgent():
         start = body(Start)
-        return _updated(Visit(start, services().encoder, services().store), start)
+        visit = Visit(start, services().encoder, services().store)
+        if start.follows:
+            visit.carry(_visit(start.follows), start.carried)
+        return _updated(visit, start)
 
 
 @routes.post("/visits/<id>")
 def update_visit(id: str) -> Response:
+    with services().traffic.urgent():
+        return _updated(_visit(id), body(Update))
+
+
+def _visit(id: str) -> Visit:
     if not (visit := services().visits.get(id)):
         raise GreenlensError("not-found", "The daemon no longer holds this visit. Start another.")
-    with services().traffic.urgent():
-        return _updated(visit, body(Update))
+    return visit
 
 
 @routes.delete("/visits/<id>")

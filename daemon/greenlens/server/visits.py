@@ -2,6 +2,7 @@
 
 import threading
 from collections import OrderedDict
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Annotated, Literal
 
@@ -35,6 +36,8 @@ class Start(Update, frozen=True):
     private: bool = False
     region: Region = "EU"
     continues: str | None = None
+    follows: str | None = None
+    carried: tuple[int, ...] = ()
 
 
 class Visit:
@@ -52,10 +55,17 @@ class Visit:
         self._frames = 0
         # Blocks that left the page with a claim in them. A long list drops what has scrolled by, but it was read.
         self._departed: set[int] = set()
+        self._carried: set[int] = set()  # if these leave, they belonged to the route before
         self._lock = threading.Lock()
         if start.continues and self._kept_unasked:  # a page deleted from history must not come back from its open tab
             with suppress(GreenlensError):
                 store.carry_refusal(start.continues, self.id)
+
+    def carry(self, earlier: "Visit", ids: Sequence[int]) -> None:
+        """Take over the blocks that a change of route left on the page."""
+        with earlier._lock:
+            self.analysis.adopt(earlier.analysis, ids)
+        self._carried = set(ids)
 
     def update(self, update: Update) -> Analysed:
         with self._lock:
@@ -63,7 +73,9 @@ class Visit:
             analysis.retitle(update.title or analysis.origin.title or analysis.origin.url or "Untitled")
             self._frames = self._frames if update.unread_frames is None else update.unread_frames
             self._departed -= {block.id for block in update.blocks}
-            self._departed |= {id for id in update.removed if self._kept_unasked and analysis.claims_in(id)}
+            self._departed |= {
+                id for id in set(update.removed) - self._carried if self._kept_unasked and analysis.claims_in(id)
+            }
             analysis.remove([*(set(update.removed) - self._departed), *(block.id for block in update.blocks)])
             analysis.add(web_blocks(update.blocks))
             self._forget_returned(update)
