@@ -43,7 +43,7 @@ def test_optional_findings_count_neither_way():
         ("own-label", "Our paper is certified sustainable.", "certified", "It is FSC certified."),
         ("legal-minimum", "Our spray is CFC-free for the ozone layer.", "CFC-free", "That is required by law."),
         ("unqualified-disposal", "Our cups are compostable.", "compostable", "They meet EN 13432."),
-        ("unquantified-content", "It is made with recycled wool.", "recycled wool", "The recycled share is 60%."),
+        ("unquantified-content", "This scarf has recycled wool.", "recycled wool", "The recycled share is 60%."),
     ],
 )
 def test_a_finding_points_at_its_words_and_goes_when_cured(name, claim, words, cure):

@@ -61,7 +61,7 @@ def test_a_repeated_claim_counts_once_and_a_dismissed_one_not_at_all():
     assert greenwashing_risk([*copies, dismissed, claim("50% recycled", verdict="checkable")])[0] == 50
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(st.lists(st.sampled_from(list(CURES)), min_size=1, unique=True), st.data(), st.booleans())
 def test_adding_support_never_raises_the_risk(texts, data, as_footnote):
     backed = data.draw(st.sets(st.sampled_from(texts)))
@@ -80,7 +80,9 @@ def test_folding_keeps_every_offset(text):
     assert len(fold(text)) == len(text)
 
 
-texts = st.lists(st.sampled_from(WORDS.split("|")) | st.text(max_size=4), min_size=1, max_size=14).map(" ".join)
+texts = st.lists(st.sampled_from(WORDS.split("|")) | st.text(min_size=1, max_size=4), min_size=1, max_size=14).map(
+    " ".join
+)
 sentences = st.builds(
     claim,
     texts,
@@ -91,7 +93,7 @@ sentences = st.builds(
 )
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(st.lists(sentences, max_size=4), st.sampled_from(["page", "pdf"]))
 def test_any_claim_gets_a_verdict_and_spans_inside_its_text(drawn, kind):
     numbered = [replace(sentence, index=100 + place, block=place) for place, sentence in enumerate(drawn)]

@@ -48,7 +48,7 @@ def best_evidence(claim: Sentence, matches: Sequence[Match]) -> tuple[Evidence, 
     """The closest matches that add a quantity, a base year, a scheme or a check. A second slogan is no evidence."""
     ranked: dict[str, tuple[float, Sentence]] = {}
     for sentence, cosine in matches:
-        if sentence.text in ranked or sentence.text in claim.footnotes:
+        if sentence.text in ranked or sentence.text in (claim.text, *claim.footnotes):
             continue
         wording = Wording(sentence.text, sentence.language)
         if bonus := sum(_BONUSES[name] for name in wording.which(_BONUSES)):

@@ -11,6 +11,7 @@ from greenlens.judge.support import gives_share, has_figure, is_specific, states
 from greenlens.judge.wording import Wording
 from greenlens.records.claims import FindingName
 
+_CONCRETE = ("waste", "water", "concrete", "content_word", "material")
 _SUBSTANCES = ("lead", "phosphate", "bisphenol", "mercury", "microbeads", "hormones")  # each banned in some products
 
 
@@ -37,17 +38,26 @@ def generic(case: Case) -> Span | None:
         return None
     neighbours = (*passage.after[:3], *passage.before[:1])
     cured = any(explains(other) and passage.on_subject(other) and not _limit(passage, other) for other in neighbours)
-    return None if cured else spans[0]
+    return None if cured or _is_spelt_out(passage) else spans[0]
 
 
 def _gives_reason(wording: Wording) -> bool:
-    """Something concrete after "because" or "that means"."""
-    for _, end in wording.find("explains"):
+    """Something concrete after "because", "that means" or a colon."""
+    for _, end in (*wording.find("explains"), *wording.find("colon_sign")):
         rest = (end, len(wording.text))
-        vague = [span for name in TRIGGERS for span in wording.inside(name, rest)]
-        if not vague and any(wording.inside(topic, rest) for topic in ("waste", "water", "concrete")):
+        vague = ("broad", "neutral", "label", "comparison", "disposal", "intent", "banned")
+        if not any(wording.inside(name, rest) for name in vague) and any(wording.inside(n, rest) for n in _CONCRETE):
             return True
     return False
+
+
+def _is_spelt_out(passage: Passage) -> bool:
+    """Whether the block goes on with a plain claim that uses no stock phrase: "It is pressed from rice husks"."""
+    sentence = passage.next_in_block
+    if sentence is None or not sentence.labels.claim or not set(sentence.labels.kinds) <= {"content", "energy"}:
+        return False
+    following = passage.after[0]
+    return passage.on_subject(following) and not following.has(*TRIGGERS, "intent", "offsets", "funding")
 
 
 def offset_neutrality(case: Case) -> Span | None:
@@ -85,7 +95,7 @@ def no_baseline(case: Case) -> Span | None:
     spans = case.stated("comparison", "comparison")
     if not spans and case.goal is not None and not case.goal.backed:
         spans = claim.affirmed("cut")  # a planned target shows its missing base year on the timeline instead
-    if not spans or claim.has("baseline"):
+    if not spans or claim.has("baseline") or len(claim.find("quantity")) > 1:
         return None
     if passage.document.is_report and claim.has("period"):
         return None  # in an annual report, a change "in 2021" is against the year before
@@ -118,6 +128,8 @@ def _limit(passage: Passage, other: Wording) -> bool:
         return False
     parts = {other.words(span)[:5] for name in ("part", "packaging", "site") for span in other.find(name)}
     if not parts or any(part in claim.folded for part in parts):
+        return False
+    if claim.has("main_part") and other.has("part"):
         return False
     if claim.has("part") or (claim.has("packaging") and other.has("packaging")):
         return is_note and other.has("limit") and not claim.has("part")

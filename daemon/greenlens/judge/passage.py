@@ -53,6 +53,11 @@ class Passage:
         return [self._wording(sentence) for sentence in self._walk(-1, _BEFORE)]
 
     @property
+    def next_in_block(self) -> Sentence | None:
+        following = next(self._walk(1, 1), None)
+        return following if following is not None and following.block == self.sentence.block else None
+
+    @property
     def own(self) -> list[Wording]:
         """The claim and its notes, which are about it beyond doubt."""
         return [self.claim, *self.notes]

@@ -36,7 +36,7 @@ def is_pledge(passage: Passage) -> bool:
     claim = passage.claim
     by_model = passage.is_kind("pledge")
     years = _target_years(claim)
-    if not (by_model or years or claim.has("deadline", "neutral", "end_state")) or claim.has("retraction"):
+    if not (by_model or years or claim.has("deadline", "neutral", "end_state")) or claim.has("retraction", "fulfilled"):
         return False
     if claim.has("forecast") and not claim.has("own_voice"):
         return False  # a scenario, or the goal of a state or a whole industry
@@ -69,7 +69,9 @@ def read_goal(passage: Passage, elsewhere: Sequence[Wording]) -> Goal:
         year=year,
         definite=year is not None or claim.has("deadline", "neutral", "neutral_weak", "end_state", "cut"),
         interim=any(w.affirms("interim") for w in around) or (year is not None and min(dates, default=year) < year),
-        plan=any(w.affirms("plan", "means") for w in around) or any(map(_is_a_step, (*passage.notes, *others))),
+        plan=any(w.affirms("plan", "means") for w in around)
+        or any(map(_is_a_step, (*passage.notes, *others)))
+        or _lists_steps(passage),
         checked=any(wording.affirms("check") for wording in around),
         is_step=year is not None and max(dates, default=year) > year,
     )
@@ -113,6 +115,12 @@ def _sets_a_target(wording: Wording) -> bool:
 def _is_a_step(wording: Wording) -> bool:
     """A concrete act, such as replacing boilers."""
     return wording.affirms("action") and wording.has("concrete", "measure", *TOPICS)
+
+
+def _lists_steps(passage: Passage) -> bool:
+    """Whether the next sentence names two concrete things or more: "Solar on every roof, and electric trucks"."""
+    following = passage.next_in_block
+    return following is not None and following.labels.claim and len(passage.after[0].affirmed("concrete")) > 1
 
 
 def _years(wording: Wording, name: str) -> list[int]:

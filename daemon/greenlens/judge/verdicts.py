@@ -6,8 +6,9 @@ import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
+from greenlens.judge.case import Case
 from greenlens.judge.evidence import Match, best_evidence, similar_sentences
-from greenlens.judge.findings import Case, faults
+from greenlens.judge.findings import faults
 from greenlens.judge.guidance import finding
 from greenlens.judge.passage import Document, Passage
 from greenlens.judge.pledges import Goal, describe, is_pledge, pooled, read_goal
@@ -18,7 +19,8 @@ from greenlens.records.blocks import DocumentKind
 from greenlens.records.claims import Pledge, Region, Verdict
 from greenlens.records.report import Sentence, fingerprint
 
-_MENU_ENTRY = 30  # letters; "Sustainable living" is a topic
+_LINE_OF_COPY = range(22, 120)  # characters: longer than a menu entry, shorter than prose
+_KEYWORDS = {"free-of": "free", "disposal": "disposal", "content": "content", "comparison": "comparison"}
 
 
 def judge_claims(
@@ -44,20 +46,18 @@ def judge_claims(
 
 
 def _is_missed(document: Document, place: int) -> bool:
-    """Where the model sees a kind of claim and yet no claim, as it may for a seal or "CFC-free", keywords decide."""
+    """Keywords cover what the model misses: a line of copy is a claim if a stock phrase in it raises a finding."""
     sentence = document.sentences[place]
-    if document.is_report or not sentence.labels.kinds or len(sentence.text) > LONGEST:
+    if document.is_report or sentence.unread or len(sentence.text) not in _LINE_OF_COPY:
+        return False
+    kinds = sentence.labels.kinds
+    if not kinds and not (sentence.text.endswith((".", "!")) and "environmental" in sentence.labels.esg_type):
         return False
     passage = Passage(document, place)
     claim = passage.claim
-    by_keyword = {
-        "generic": claim.has("broad") and claim.length > _MENU_ENTRY,
-        "label": claim.has("label") and claim.has("green_sign"),
-        "free-of": claim.has("free"),
-        "disposal": claim.has("disposal"),
-        "content": claim.has("content"),
-    }
-    return any(by_keyword.get(kind) for kind in sentence.labels.kinds) and bool(faults(Case(passage, None))[0])
+    lists = [_KEYWORDS[kind] for kind in kinds if kind in _KEYWORDS]
+    is_green_label = "label" in kinds and claim.has("label") and claim.has("green_sign")
+    return (is_green_label or claim.has("broad", *lists)) and bool(faults(Case(passage, None))[0])
 
 
 def _goal(passage: Passage, matches: Sequence[Match]) -> Goal | None:
