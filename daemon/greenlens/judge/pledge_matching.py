@@ -168,6 +168,8 @@ def match_pledges(
         rivals = [other for other in standing if same_terms(quote.pledge, other.pledge)]
         if rival := _nearest(quote, rivals, likeness, _MENTIONED):
             return PledgeMatch("unseen", quote, rival, "It may be this pledge, which has the same amount and date.")
+        if before.kind == "pdf" and not quote.pledge.amount:
+            return PledgeMatch("unseen", quote, None, "It names no amount, so it may stand in other words.")
         came_due = due and due <= _year(after)
         return PledgeMatch("dropped", quote, None, "It had come due, and may have been met." if came_due else "")
 
