@@ -10,10 +10,9 @@ from greenlens.judge.wording import Wording
 
 SURE = 0.9  # the model's confidence in a kind at which no keyword is needed; chosen on the development passages
 _SLOGAN = 110  # letters; the model's kind alone is trusted up to this length
-_PROSE = 200  # letters; from here on, and in reports, green words are often just the topic, so the model must agree
+PROSE = 200  # letters; from here on, and in reports, green words are often just the topic, so the model must agree
 TITLE = 40  # letters; in a report, a line this short names a chapter
 TRIGGERS = ("broad", "neutral", "comparison", "label", "disposal", "content")
-_NEED_AGREEMENT = ("broad", "neutral", "comparison", "label", "content")
 
 
 @dataclass(frozen=True)
@@ -29,11 +28,12 @@ class Case:
 
     def asserted(self, name: str, kind: str) -> list[Span]:
         """Matches of a list that the claim asserts for today. Its `_weak` list counts if the model sees the kind."""
-        is_prose = self.passage.document.is_report or self.claim.length > _PROSE
+        is_prose = self.passage.document.is_report or self.claim.length > PROSE
         agreed = self.passage.is_kind(kind)
-        if is_prose and not agreed and name in _NEED_AGREEMENT:
+        if is_prose and not agreed and name in TRIGGERS:
             return []
-        if self.passage.document.is_report and self.claim.length < TITLE and not self.claim.has("percent"):
+        is_title = self.claim.length < TITLE and not self.claim.text.endswith((".", "!", "。"))
+        if self.passage.document.is_report and is_title and not self.claim.has("percent"):
             return []
         spans = self.claim.affirmed(name)
         if not spans and agreed and not is_prose:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from greenlens.judge.case import SURE, TITLE, TRIGGERS, Case
+from greenlens.judge.case import PROSE, SURE, TITLE, TRIGGERS, Case
 from greenlens.judge.lexicon import Span, overlap
 from greenlens.judge.passage import TOPICS, Passage
 from greenlens.judge.stance import holds_today, only_discusses
@@ -57,7 +57,7 @@ def _is_spelt_out(passage: Passage) -> bool:
     if sentence is None or not sentence.labels.claim or not set(sentence.labels.kinds) <= {"content", "energy"}:
         return False
     following = passage.after[0]
-    return passage.on_subject(following) and not following.has(*TRIGGERS, "intent", "offsets", "funding")
+    return passage.on_subject(following) and not following.has(*TRIGGERS, "intent", "offsets", "funding", "share_not")
 
 
 def offset_neutrality(case: Case) -> Span | None:
@@ -118,7 +118,9 @@ def overreach(case: Case) -> Span | None:
     if claim.has("limit") and not claim.has("bracket"):
         return None
     spans = [span for name in TRIGGERS for span in claim.find(name)]
-    return min((span for span in spans if not claim.denies(span)), default=None if spans else claim.whole)
+    if not spans:
+        return claim.whole if claim.length <= PROSE else None
+    return min((span for span in spans if not claim.denies(span)), default=None)
 
 
 def _limit(passage: Passage, other: Wording) -> bool:

@@ -12,14 +12,20 @@ TOPICS = ("climate", "waste", "water", "nature")
 _SUBJECTS = ("packaging", "premises", "delivery")  # what a neighbour may turn to, away from the claim's subject
 _AFTER, _BEFORE = 4, 2  # sentences
 _MOST_NOTES = 8
+_LEAFLET = 4  # pages
 
 
 @dataclass(frozen=True)
 class Document:
     sentences: Sequence[Sentence]
     region: Region
-    is_report: bool
+    is_pdf: bool
     year: int
+
+    @cached_property
+    def is_report(self) -> bool:
+        """A PDF of a few pages is a leaflet or a label sheet, and is read like any other copy."""
+        return self.is_pdf and (self.sentences[-1].page or 0) > _LEAFLET
 
 
 class Passage:
@@ -40,7 +46,7 @@ class Passage:
         if not texts and self.sentence.kind != "footnote":
             following = self.document.sentences[self.place + 1 : self.place + 2]
             earlier = self.document.sentences[max(0, self.place - _AFTER) : self.place]
-            if not self.document.is_report and not any(other.marks for other in earlier):
+            if not self.document.is_pdf and not any(other.marks for other in earlier):
                 texts = [note.text for note in following if note.kind == "footnote"]
         return [Wording(text, self.sentence.language) for text in texts]
 

@@ -46,7 +46,8 @@ def is_pledge(passage: Passage) -> bool:
     planning = by_model or passage.sentence.labels.substantiation == "planning"
     if passage.document.is_report:
         # A report mentions its goals in passing on every page. They are stated where they have a date.
-        return bool(years) and (intends or (planning and not claim.has("achieved")))
+        is_listed_target = (by_model or (planning and claim.has("percent"))) and not claim.has("achieved")
+        return bool(years) and (is_listed_target or (intends and (_subject(claim) != _OTHER or claim.has("percent"))))
     if years:
         return intends or ((planning or max(years) >= passage.document.year) and not claim.has("achieved"))
     if intends:
@@ -168,6 +169,12 @@ def describe(passage: Passage, goal: Goal) -> Pledge:
         checked=goal.checked,
         passed=goal.year is not None and goal.year < passage.document.year,
     )
+
+
+def identity(pledge: Pledge) -> tuple[object, ...] | None:
+    """What restatements of one emissions target share. Other subjects are too broad to tell a restatement."""
+    is_definite = pledge.what == "Emissions" and pledge.percent is not None
+    return (pledge.percent, pledge.year, pledge.scopes) if is_definite else None
 
 
 def _subject(claim: Wording) -> str:

@@ -20,10 +20,10 @@ def only_discusses(passage: Passage) -> bool:
 
 
 def is_quoted(passage: Passage) -> bool:
-    """Whether the page gives the claim as someone else's words. A report speaks for its publisher throughout."""
+    """Whether the page gives the claim as someone else's words. A PDF speaks for its publisher throughout."""
     if passage.sentence.quoted:
         return True
-    if passage.document.is_report:
+    if passage.document.is_pdf:
         return False
     in_marks = not _QUOTATION_MARKS.isdisjoint(passage.claim.text[:1] + passage.claim.text[-2:])
     speakers = [passage.claim, *passage.after[:1], *passage.before[:1]] if in_marks else [passage.claim]

@@ -11,7 +11,7 @@ from greenlens.judge.evidence import Match, best_evidence, similar_sentences
 from greenlens.judge.findings import faults
 from greenlens.judge.guidance import finding
 from greenlens.judge.passage import Document, Passage
-from greenlens.judge.pledges import Goal, describe, is_pledge, pooled, read_goal
+from greenlens.judge.pledges import Goal, describe, identity, is_pledge, pooled, read_goal
 from greenlens.judge.stance import is_quoted, only_discusses
 from greenlens.judge.support import supporting
 from greenlens.judge.wording import LONGEST, Wording
@@ -20,7 +20,13 @@ from greenlens.records.claims import Pledge, Region, Verdict
 from greenlens.records.report import Sentence, fingerprint
 
 _LINE_OF_COPY = range(22, 120)  # characters: longer than a menu entry, shorter than prose
-_KEYWORDS = {"free-of": "free", "disposal": "disposal", "content": "content", "comparison": "comparison"}
+_KEYWORDS = {
+    "generic": "broad",
+    "free-of": "free",
+    "disposal": "disposal",
+    "content": "content",
+    "comparison": "comparison",
+}
 
 
 def judge_claims(
@@ -30,34 +36,35 @@ def judge_claims(
 
     `year` is the year of reading, which tells a goal from a past event.
     """
-    document = Document(sentences, region, is_report=kind == "pdf", year=year)
+    document = Document(sentences, region, is_pdf=kind == "pdf", year=year)
     places = [place for place, sentence in enumerate(sentences) if sentence.labels.claim or _is_missed(document, place)]
     passages = {place: Passage(document, place) for place in places}
     matches = dict(zip(places, similar_sentences(sentences, embeddings, places), strict=True))
     goals = pooled({place: goal for place in places if (goal := _goal(passages[place], matches[place]))})
     judged = list(sentences)
-    pledges: dict[str, Pledge] = {}
+    pledges: dict[object, Pledge] = {}
     for place, passage in passages.items():
         goal = goals.get(place)
         judged[place] = _judge(passage, goal, matches[place])
-        if goal is not None and goal.definite:
-            pledges.setdefault(passage.claim.folded, describe(passage, goal))
+        if goal is not None and (pledge := describe(passage, goal)) and (pledge.year or pledge.amount):
+            pledges.setdefault(identity(pledge) or passage.claim.folded, pledge)
     return judged, tuple(pledges.values())
 
 
 def _is_missed(document: Document, place: int) -> bool:
-    """Keywords cover what the model misses: a line of copy is a claim if a stock phrase in it raises a finding."""
+    """Where the model sees a kind of claim and yet no claim, a stock phrase that raises a finding decides.
+
+    Keywords alone do not: on real pages they mostly overruled the model where it was right.
+    """
     sentence = document.sentences[place]
-    if document.is_report or sentence.unread or len(sentence.text) not in _LINE_OF_COPY:
-        return False
     kinds = sentence.labels.kinds
-    if not kinds and not (sentence.text.endswith((".", "!")) and "environmental" in sentence.labels.esg_type):
+    if not kinds or document.is_report or len(sentence.text) not in _LINE_OF_COPY:
         return False
     passage = Passage(document, place)
     claim = passage.claim
     lists = [_KEYWORDS[kind] for kind in kinds if kind in _KEYWORDS]
     is_green_label = "label" in kinds and claim.has("label") and claim.has("green_sign")
-    return (is_green_label or claim.has("broad", *lists)) and bool(faults(Case(passage, None))[0])
+    return (is_green_label or claim.has(*lists)) and bool(faults(Case(passage, None))[0])
 
 
 def _goal(passage: Passage, matches: Sequence[Match]) -> Goal | None:
@@ -77,7 +84,7 @@ def _judge(passage: Passage, goal: Goal | None, matches: Sequence[Match]) -> Sen
         labels=replace(claim.labels, claim=True),
         verdict=verdict,
         findings=tuple(
-            finding(name, span, region=document.region, is_report=document.is_report) for name, span in found.items()
+            finding(name, span, region=document.region, is_report=document.is_pdf) for name, span in found.items()
         ),
         partly_checked=partly_checked or len(claim.text) > LONGEST,
         evidence=best_evidence(claim, matches),
