@@ -126,7 +126,7 @@ def distil_step(
     """Train a student on the mean of every teacher in the work folder."""
     path = unless_done(work / "students" / f"{name}.pt")
     whole = export.from_folder(start) if start else load_student(work / "base.pt")
-    student = whole if start else base.shrunk(whole, layers=layers, inner=inner)
+    student = export.from_folder(start) if start else base.shrunk(whole, layers=layers, inner=inner)
     distil.distil(
         student,
         whole,

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cosine_similarity
 
-from training.fitting import DEVICE, Corpus, Indices, Schedule, fit, mixed_precision, on_device, predict
+from training.fitting import DEVICE, Corpus, Indices, Schedule, fit, mixed_precision, on_device
 from training.heads import COLUMNS, EXCLUSIVE, SPANS
 from training.labels import WEAK
 from training.losses import as_tensors, loss_of, probabilities
@@ -18,6 +18,7 @@ from training.teach import answers, training_indices
 
 HEAT = 2.0  # softens the teachers' answers, so that the student also learns which wrong labels are near
 MEANING = 10.0  # weight of the embedding's distance from the base model's
+MEANING_EVERY = 6  # the base model reads only every sixth row, as reading costs a third of training
 SAMENESS = 2.0  # weight of the gap between a row's probabilities and those of its renamed twin
 
 _HEAD_WEIGHTS = torch.ones(len(COLUMNS) + 1, device=DEVICE)
@@ -26,10 +27,13 @@ for _head in ("esg_type", "specificity", "commitment"):
     _HEAD_WEIGHTS[SPANS[_head]] = 2.0
 
 
-def imitation_loss(logits: Tensor, embedding: Tensor, wanted: Tensor, meaning: Tensor, known: Tensor) -> Tensor:
-    """How far outputs are from the `wanted` logits, in the cells that are `known`, and from the embedding `meaning`."""
-    answered = HEAT * loss_of(logits / HEAT, probabilities(wanted / HEAT), _HEAD_WEIGHTS * known)
-    return answered + MEANING * (1 - cosine_similarity(embedding, meaning)).mean()
+def imitation_loss(logits: Tensor, wanted: Tensor, known: Tensor) -> Tensor:
+    """How far logits are from the `wanted` ones, in the cells that are `known`."""
+    return HEAT * loss_of(logits / HEAT, probabilities(wanted / HEAT), _HEAD_WEIGHTS * known)
+
+
+def meaning_loss(embedding: Tensor, meaning: Tensor) -> Tensor:
+    return MEANING * (1 - cosine_similarity(embedding, meaning)).mean()
 
 
 def _uncontradicted(wanted: Tensor, targets: Tensor, weights: Tensor) -> Tensor:
@@ -59,7 +63,7 @@ def distil(
     twin_of = len(rows) + np.cumsum(paired) - 1  # twins follow the rows in the corpus
     texts = [row.text for row in rows] + [row.twin for row in rows if row.twin]
     corpus = Corpus(student.tokenizer, texts)
-    meaning = predict(base, corpus)[1]
+    base.to(DEVICE)
 
     def batch_loss(group: Indices) -> Tensor:
         first, others = group[paired[group]], group[~paired[group]]
@@ -67,9 +71,12 @@ def distil(
         at = on_device(np.concatenate([first, first, others]))
         with mixed_precision():
             logits, embedding = student(*corpus.inputs(read))
+            with torch.no_grad():
+                meaning = base(*corpus.inputs(read[::MEANING_EVERY]))[1]
         named, renamed = probabilities(logits[: 2 * len(first)]).tensor_split(2)
         return (
-            imitation_loss(logits, embedding, wanted[at], meaning[on_device(read)], known[at])
+            imitation_loss(logits, wanted[at], known[at])
+            + meaning_loss(embedding[::MEANING_EVERY], meaning)
             + loss_of(logits, targets[at], weights[at])
             + SAMENESS * ((named - renamed).abs() * _HEAD_WEIGHTS).sum() / len(logits)
         )

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from torch import Tensor
 
-from training.distil import imitation_loss
+from training.distil import imitation_loss, meaning_loss
 from training.files import TrainingError, read_records
 from training.fitting import Corpus, Indices, Schedule, fit, mixed_precision, on_device, predict
 from training.labels import claim
@@ -50,7 +50,7 @@ def fine_tune(
         with mixed_precision():
             logits, embedding = student(*corpus.inputs(group))
         at = on_device(group)
-        held = imitation_loss(logits, embedding, wanted[at], meaning[at], ~corrected[at, None])
+        held = imitation_loss(logits, wanted[at], ~corrected[at, None]) + meaning_loss(embedding, meaning[at])
         return held + CORRECTION_WEIGHT * loss_of(logits, targets[at], weights[at])
 
     repeat = int(np.clip(CORRECTED_SHARE * len(anchors) / len(corrections), 1, 20))
