@@ -67,7 +67,7 @@ export const getJob = (id, after) => call("GET", jobPath(id), { query: { after }
 export const getJobs = async () => (await call("GET", "/v1/jobs")).jobs;
 
 /** @type {(id: string) => Promise<unknown>} */
-export const cancelJob = (id) => call("DELETE", jobPath(id));
+export const cancelJob = (id) => call("DELETE", jobPath(id), { keepalive: true });
 
 /** @param {Job} job */
 export const isWorking = ({ state }) => state === "queued" || state === "running";

@@ -172,8 +172,11 @@ export class Reading {
     const [upload, url] = [this.#upload, this.#url];
     let { id } = first;
     this.#setAddress({ id, url });
+    const forget = () => cancelJob(id).catch(() => {}); // A daemon that is down holds no job.
+    // Nobody can come back to a private report, so the daemon need not hold it once it leaves the screen.
+    if (this.isPrivate) signal.addEventListener("abort", forget);
     const cancel = () => {
-      cancelJob(id).catch(() => {}); // A daemon that is down runs no job.
+      forget();
       this.#fail(cancelled(), () => (upload ? this.openUpload(upload) : url && this.openUrl(url)));
     };
     const waiting = this.#wait(`Opening ${first.name}`, cancel);

@@ -22,6 +22,7 @@ async function take(files) {
 
 if (window === window.top) mountHeader("report");
 acceptDrops(take);
+if (isPrivate) addEventListener("pagehide", () => reading.stop());
 addEventListener("keydown", (event) => reading.workspace?.handleKey(event));
 
 const [id, url] = [query.get("id"), query.get("url")];
