@@ -19,7 +19,7 @@ def names(text, **options):
     return {finding.name for claim in claims(text, **options) for finding in claim.findings}
 
 
-@pytest.mark.parametrize("file", ["development.jsonl", "second.jsonl", "third.jsonl"])
+@pytest.mark.parametrize("file", ["development.jsonl", "second.jsonl", "third.jsonl", "fourth.jsonl"])
 def test_model_labelled_passages_meet_the_targets(file):
     rows = evaluate_findings.read_rows(HERE / file)
     score = evaluate_findings.score(rows, [evaluate_findings.by_product(row) for row in rows])

@@ -78,7 +78,13 @@ def offset_neutrality(case: Case) -> Span | None:
     if any(wording.affirms("offsets", "compensated") for wording in around):
         return spans[0]
     disowned = any(wording.has("offsets", "no_offsets") for wording in around)
-    return None if disowned or any(wording.affirms("real_cuts") for wording in around) else spans[0]
+    explained = any(wording.affirms("real_cuts") for wording in around) or _names_its_cuts(claim)
+    return None if disowned or explained else spans[0]
+
+
+def _names_its_cuts(claim: Wording) -> bool:
+    reasons = ((end, len(claim.text)) for _, end in claim.find("explains"))
+    return any(claim.inside("concrete", reason) for reason in reasons)
 
 
 def unplanned_pledge(case: Case) -> Span | None:
@@ -138,9 +144,9 @@ def _limit(passage: Passage, other: Wording) -> bool:
     if other.has("scoping") or (other.has("limit") and (is_note or other.has(*TRIGGERS) or len(other.text) < 40)):
         return other.has("limit") or not other.has("whole", "baseline")
     # "Recycled trainers*" over "*The laces are recycled polyester"
-    if other.has("site"):
-        return is_note and other.length < TITLE and not other.has("baseline", "year")
-    return is_note and other.has(*TRIGGERS) and not other.has("whole", "baseline", "condition")
+    if is_note and other.length < TITLE and not other.has("whole", "baseline", "year", "condition", "share"):
+        return True  # "*In the lining", "*At our Leeds store"
+    return is_note and other.has(*TRIGGERS) and not other.has("whole", "baseline", "condition", "site")
 
 
 def own_label(case: Case) -> Span | None:

@@ -62,6 +62,7 @@ def read_goal(passage: Passage, elsewhere: Sequence[Wording]) -> Goal:
     year = max(_target_years(claim) or future, default=None)
     others = [other for other in (*passage.beside, *elsewhere) if passage.on_topic(other) and not other.has("aside")]
     dates = {date for wording in passage.own for date in _green_target_years(wording)}
+    dates |= {date for date in future if year is not None and date < year and not claim.has("growth")}
     dates |= {date for other in others if _sets_a_target(other) for date in _target_years(other)}
     around = (*passage.own, *others)
     return Goal(
