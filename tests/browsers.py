@@ -84,6 +84,25 @@ class Chromium:
     def open_own(self, path):
         return self.open(f"{self.origin}/{path}")
 
+    def background(self, function, *arguments):
+        worker = wait_for(lambda: self.context.pages[0].evaluate("1") and self.context.service_workers)[-1]
+        wait_for(lambda: worker.evaluate("() => globalThis.chrome?.action?.onClicked.hasListeners()"))
+        return worker.evaluate(f"(all) => ({function})(...all)", list(arguments))
+
+    def press_button(self, tab):
+        tab.front()
+        self.background("async () => chrome.action.onClicked.dispatch((await chrome.tabs.query({active: true}))[0])")
+
+    def choose_menu(self, tab, info):
+        tab.front()
+        active = "(await chrome.tabs.query({active: true}))[0]"
+        self.background(f"async (info) => chrome.contextMenus.onClicked.dispatch(info, {active})", info)
+
+    def stop_background(self):
+        session = self.context.new_cdp_session(self.context.pages[0])
+        session.send("ServiceWorker.enable")
+        session.send("ServiceWorker.stopAllWorkers")
+
     @contextmanager
     def granting(self, origin):
         """Stands for the user's yes to the next request for this origin."""
@@ -178,6 +197,25 @@ class Firefox:
 
     def open_own(self, path):
         return self.open(f"{self.origin}/{path}")
+
+    def in_chrome(self, script, *arguments):
+        """Runs in the browser's own window, with `extension` at hand."""
+        find = "const {extension} = WebExtensionPolicy.getByHostname(arguments[arguments.length - 1]);"
+        with self.driver.context("chrome"):
+            return self.driver.execute_script(find + script, *arguments, self.id)
+
+    def press_button(self, tab):
+        tab.front()
+        self.in_chrome("extension.apiManager.global.browserActionFor(extension).triggerAction(window)")
+
+    def choose_menu(self, tab, info):
+        tab.front()
+        self.in_chrome("extension.emit('webext-menu-menuitem-click', arguments[0], gBrowser.selectedTab)", info)
+
+    def stop_background(self):
+        self.in_chrome(
+            "return extension.terminateBackground({disableResetIdleForTest: true, ignoreDevToolsAttached: true})"
+        )
 
     def granting(self, _origin):
         return nullcontext()  # a preference answers every request with yes

@@ -15,6 +15,14 @@ _SURE = 0.7  # on written consumer copy, 99% of lines over _SHORT characters tha
 _SHORT = 25
 _OTHER_SCRIPT = re.compile(rf"[^\W\d_\x00-\u024f\u1e00-\u2bff{CJK}]")
 _HAN_OR_KANA = re.compile(f"[{CJK}]")
+_KANA = re.compile("[\u3041-\u30fa]")
+# Spellings that only one of the two has. On a single sentence the detector often takes one for the other.
+_NORWEGIAN = re.compile(
+    r"\b(?:av|vår[et]?|blir|ble|laget|uten|etter|opp|inn|mye|mer|enn|mot|noe|å|seg|deg|oss)\b|sjon|[gk]j|øy|slipp"
+)
+_DANISH = re.compile(
+    r"\b(?:af|vores|bliver|blev|lavet|uden|efter|op|ind|ud|meget|mere|end|mod|noget|sig|dig|os)\b|tion|øj|\bgen[abv]|\bud"
+)
 _SAME = {"nn": "no", "wuu": "zh", "yue": "zh"}
 # The detector mixes these up with the language of the document, given first, even when it is sure.
 _MISTAKEN_FOR = {"no": ("da", "sv"), "da": ("no",), "ja": ("zh",), "nl": ("af",), "es": ("gl",)}
@@ -31,8 +39,14 @@ def name_of(code: str) -> str:
 
 
 def _guess(text: str) -> tuple[str, float]:
+    text = text.lower()
     best = _DETECTOR.detect(text)[0]
-    return _SAME.get(best["lang"], best["lang"]), best["score"]
+    language = _SAME.get(best["lang"], best["lang"])
+    if language == "ja" and not _KANA.search(text):
+        language = "zh"
+    elif language in ("no", "da") and (lead := len(_NORWEGIAN.findall(text)) - len(_DANISH.findall(text))):
+        language = "no" if lead > 0 else "da"
+    return language, best["score"]
 
 
 def own_language(text: str, covered: Collection[str]) -> str | None:

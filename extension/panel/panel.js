@@ -39,7 +39,7 @@ async function refresh() {
   if (main.querySelector("iframe")) return;
   if (state?.visit && !state.problem) return showVisit(tab, JSON.parse(state.visit));
   shown = null;
-  fill(main, (state ? stateOf(tab, state) : refused && refusedView(tab, Object(refused).url)) || idle);
+  fill(main, (state ? stateOf(tab, state) : refused !== undefined && refusedView(tab, Object(refused).url)) || idle);
 }
 
 /**

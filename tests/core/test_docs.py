@@ -41,7 +41,7 @@ def test_each_route_is_in_the_manual(client):
 def test_each_error_code_is_in_the_reference():
     source = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "daemon").rglob("*.py"))
     codes = set(re.findall(r'GreenlensError\(\s*"([a-z-]+)"', source))
-    assert {code for code in codes if f"`{code}`" not in page("http.md")} == set()
+    assert {code for code in codes if f"`{code}`" not in page("http.md") + page("sites.md")} == set()
 
 
 def test_each_finding_permission_and_limit_is_explained():

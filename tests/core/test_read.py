@@ -135,6 +135,13 @@ def test_a_language_that_is_not_covered_is_reported_as_not_read(text, name):
         assert [sentence.text for sentence in report.sentences if sentence.unread] == [text]
 
 
+@pytest.mark.parametrize(
+    ("text", "code"), [("能耗降低40%。", "zh"), ("Posen er laget av papir.", "no"), ("Posen er lavet af papir.", "da")]
+)
+def test_close_languages_are_told_apart(text, code):
+    assert greenlens.analyse_text(text).language == code
+
+
 def test_a_short_line_takes_the_language_of_its_document_not_of_the_template():
     report = greenlens.analyse(b"<html lang=en><p>Wir liefern alle Pakete mit dem Fahrrad aus.</p><p>Fair</p>")
     assert [sentence.language for sentence in report.sentences] == ["de", "de"]

@@ -71,6 +71,8 @@ def test_line_breaks_and_lists(text, expected):
     [
         ("Net zero by 2030². It covers 40 m² of roof.", ["Net zero by 2030.", "It covers 40 m² of roof."]),
         ("Carbon neutral.* Buy now.[3] *By offsets", ["Carbon neutral.", "Buy now.", "By offsets"]),
+        ("Ganz aus Altpapier*\n*Nur der Deckel", ["Ganz aus Altpapier", "Nur der Deckel"]),
+        ("Fully recycled* *Lid only", ["Fully recycled", "Lid only"]),
         ("Unsere Kund*innen sparen CO².", ["Unsere Kund*innen sparen CO²."]),
     ],
 )

@@ -26,6 +26,7 @@ from greenlens.read import load
 from greenlens.records.claims import Region
 from greenlens.records.report import Report
 from greenlens.records.scorecard import SdgIndex
+from greenlens.records.site import SiteReport
 from greenlens.store import Store
 
 NOT_READ, FAILED_CHECK = 1, 3  # exit codes; click has 2 for a wrong command
@@ -49,6 +50,10 @@ class Settings(Struct, frozen=True):
     pages: int
     trade: str | None
     model_dir: Path
+
+    @property
+    def is_gate(self) -> bool:
+        return self.fail_over is not None or bool(self.fail_on)
 
 
 def run(settings: Settings) -> int:
@@ -88,19 +93,27 @@ class _Scan:
     def site(self) -> Iterator[Report]:
         from greenlens.cli.site import scan_site
 
-        s = self._settings
-        for report in scan_site(
-            s.targets,
+        settings = self._settings
+        reports = scan_site(
+            settings.targets,
             encoder=self._encoder,
             store=self._store,
-            pages=s.pages,
-            region=s.region,
-            as_json=s.as_json,
-            trade=s.trade,
-        ):
+            pages=settings.pages,
+            region=settings.region,
+            as_json=settings.as_json,
+            trade=settings.trade,
+            on_result=self._site_ended,
+        )
+        for report in reports:
             self._export(report, Upload(b""), None)
             self._gate(report.url or report.title, report)
             yield report
+
+    def _site_ended(self, site: SiteReport) -> None:
+        if site.not_saved:
+            self.exit_code = max(self.exit_code, NOT_READ)
+        for page in site.missed if self._settings.is_gate else ():
+            self._fail(page.url, page.message, NOT_READ)
 
     def _fail(self, target: str, cause: object, code: int) -> None:
         complain(target, cause)
@@ -187,9 +200,9 @@ class _Scan:
 
     def _gate(self, target: str, report: Report) -> None:
         """Fail copy that breaks the team's rules, and never pass copy that was not wholly checked."""
-        limit, names = self._settings.fail_over, self._settings.fail_on
-        if limit is None and not names:
+        if not self._settings.is_gate:
             return
+        limit, names = self._settings.fail_over, self._settings.fail_on
         risk = report.scores.greenwashing_risk
         if limit is not None and risk is not None and risk > limit:
             self._fail(target, f"The greenwashing risk is {risk}, which is over {limit}.", FAILED_CHECK)

@@ -16,6 +16,7 @@ _CANDIDATE = re.compile(
     rf"|(?P<wide>[。！？｡]+|(?<![0-9０-９A-Za-zＡ-Ｚ])．)[”’)」』）{UNSEEN}]*"
     rf"|(?P<line>{LINE_BREAK})"
     r"|(?<=\s)(?P<list>[•●▪■◆►✓✔✅|])"
+    rf"|(?P<note>{UNSEEN}\s{{1,8}}|\n)(?=[*†‡]{{1,4}} ?\w)"  # small print after its mark, with no stop between them
 )
 _LAST_WORD = re.compile(rf"(?<![\w.]){UNSEEN}*([\w.]+){UNSEEN}*$")
 _NEXT_WORD = re.compile(r"(\s*)[\"'“‘„«»(\[¿¡]{0,2}\s?(\w*)")
