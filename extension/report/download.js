@@ -160,6 +160,8 @@ async function isSignInPage(response, html) {
   return page.querySelector("input[type=password]") !== null || SIGN_IN_WORDS.test(clues);
 }
 
+const brokeOff = () => new FileError("unreachable", "The download broke off before its end.");
+
 /**
  * @param {Response} response
  * @param {(done: number, total: number) => void} onProgress
@@ -178,10 +180,12 @@ async function readBody(response, onProgress) {
       onProgress(done, total);
     }
   } catch (error) {
-    if (error instanceof TypeError) throw new FileError("unreachable", "The download broke off before its end.");
+    if (error instanceof TypeError) throw brokeOff();
     reader?.cancel().catch(() => {});
     throw error;
   }
+  // Firefox can pass a connection that closed early as a whole answer.
+  if (done < total && !response.headers.has("Content-Encoding")) throw brokeOff();
   return new Blob(chunks);
 }
 

@@ -135,8 +135,7 @@ export class Side {
     this.#drawScorecard(report);
     if (!isFirst) return this.redraw();
     const { workspace } = this;
-    const timeline = () => pledgeTimeline(report.pledges, { onSelect: ({ index }) => workspace.show([index]) });
-    this.#stale.set("pledges", () => fill(this.#panels.pledges, timeline()));
+    this.#stale.set("pledges", () => fill(this.#panels.pledges, this.#pledges(report)));
     this.#stale.set("goals", () => fill(this.#panels.goals, goalsPanel(report, workspace)));
     this.#stale.set("evidence", () => {
       this.#evidence = new EvidencePanel(workspace, scorecardOf(report).types);
@@ -144,6 +143,19 @@ export class Side {
     });
     // A reader who has started on the claims is left there.
     if (!this.#hasBeenUsed) this.open("scorecard");
+  }
+
+  /**
+   * A pledge's subject alone ("Energy") says too little among dozens, so its sentence goes with it.
+   *
+   * @param {Report} report
+   */
+  #pledges({ pledges }) {
+    const quoted = pledges.map((pledge) => {
+      const sentence = this.workspace.sentences.get(pledge.index);
+      return sentence ? { ...pledge, what: `${pledge.what}: “${sentence.text}”` } : pledge;
+    });
+    return pledgeTimeline(quoted, { onSelect: ({ index }) => this.workspace.show([index]) });
   }
 
   /** @param {Report} report */

@@ -47,7 +47,7 @@ def test_company_and_year_can_be_corrected_and_are_exported(browser, tmp_path):
     assert table.run("() => document.querySelector('[name=company]').value") == "Ålesund & Søn"
     file = browser.downloaded(lambda: table.press("Export CSV"))
     first, second = csv.DictReader(file.read_text(encoding="utf-8-sig").splitlines())
-    assert (first["company"], first["year"], second["title"]) == ("Ålesund & Søn", "2021", "Report 2")
+    assert (first["company"], first["year"], second["document"]) == ("Ålesund & Søn", "2021", "Report 2")
 
 
 def test_bad_locked_and_repeated_files_do_not_stop_the_rest(browser, tmp_path):
