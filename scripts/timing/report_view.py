@@ -1,12 +1,12 @@
 """The report view in Chromium, from choosing a PDF to seeing it. The page takes the times on its own clock."""
 
-import shutil
 import statistics
 import tempfile
 from pathlib import Path
 
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Page
 
+import browsers
 from pdfs import make_pdf
 from timing.clock import Figures
 from timing.interfaces import warm_daemon
@@ -80,20 +80,13 @@ def _figures(page: Page, address: str, pdf: Path) -> Figures:
 
 def measure(pdf: Path) -> Figures:
     """The daemon has read one other small PDF before, so that its worker is running, and has never seen this one."""
-    with warm_daemon() as daemon, tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
-        browser = playwright.chromium.launch_persistent_context(
-            Path(scratch, "profile"),
-            executable_path=shutil.which("chromium"),
-            headless=False,
-            viewport={"width": 1440, "height": 900},
-            args=["--headless=new", f"--load-extension={daemon.extension}"],
-            ignore_default_args=["--disable-extensions"],
-        )
-        worker = browser.service_workers[0] if browser.service_workers else browser.wait_for_event("serviceworker")
-        address = worker.url.replace("background/main.js", "report/report.html")
+    with (
+        warm_daemon() as daemon,
+        tempfile.TemporaryDirectory() as scratch,
+        browsers.launch("chromium", daemon.extension, Path(scratch)) as browser,
+    ):
+        address = f"{browser.origin}/report/report.html"
+        page = browser.context.new_page()
         (small := Path(scratch, "small.pdf")).write_bytes(make_pdf("Our boxes are made of 80% recycled paper."))
-        page = browser.new_page()
         _open(page, address, small)
-        figures = _figures(page, address, pdf)
-        browser.close()
-    return figures
+        return _figures(page, address, pdf)
