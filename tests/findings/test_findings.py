@@ -62,6 +62,12 @@ def test_small_print_that_limits_a_claim_is_overreach():
 
 def test_a_figure_about_the_company_does_not_explain_a_product():
     assert "generic" in names("Our jackets are eco-friendly.\n\nWe cut our carbon emissions by 40% since 2019.")
+    assert "generic" in names("We cut our Scope 1 and 2 emissions by 18% against 2019. Our range is eco-friendly.")
+
+
+def test_the_neighbour_that_supports_a_claim_is_its_first_evidence():
+    claim = claims("Our jacket is eco-friendly.\n\nMade from 80% recycled wool.")[0]
+    assert (claim.verdict, claim.evidence[0].text) == ("checkable", "Made from 80% recycled wool.")
 
 
 def test_an_ecolabel_cures_in_the_eu_only():

@@ -1,5 +1,6 @@
 """Passages elsewhere in a document that bear on a claim, found by their embeddings."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -44,9 +45,9 @@ def _may_bear(sentence: Sentence) -> bool:
     return len(sentence.text) >= _SHORTEST and (labels.claim or "environmental" in labels.esg_type)
 
 
-def best_evidence(claim: Sentence, matches: Sequence[Match]) -> tuple[Evidence, ...]:
-    """The closest matches that add a quantity, a base year, a scheme or a check. A second slogan is no evidence."""
-    ranked: dict[str, tuple[float, Sentence]] = {}
+def best_evidence(claim: Sentence, matches: Sequence[Match], beside: Sequence[Sentence]) -> tuple[Evidence, ...]:
+    """The neighbours that support a claim, then the closest matches with a quantity, base year, scheme or check."""
+    ranked = {sentence.text: (math.inf, sentence) for sentence in beside if sentence.text != claim.text}
     for sentence, cosine in matches:
         if sentence.text in ranked or sentence.text in (claim.text, *claim.footnotes):
             continue

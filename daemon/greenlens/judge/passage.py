@@ -51,8 +51,12 @@ class Passage:
         return [Wording(text, self.sentence.language) for text in texts]
 
     @cached_property
+    def following(self) -> list[Sentence]:
+        return list(self._walk(1, _AFTER))
+
+    @cached_property
     def after(self) -> list[Wording]:
-        return [self._wording(sentence) for sentence in self._walk(1, _AFTER)]
+        return [self._wording(sentence) for sentence in self.following]
 
     @cached_property
     def before(self) -> list[Wording]:

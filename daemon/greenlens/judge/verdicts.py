@@ -79,6 +79,7 @@ def _judge(passage: Passage, goal: Goal | None, matches: Sequence[Match]) -> Sen
     support = supporting(passage)
     verdict: Verdict = "flagged" if found else "checkable" if support else "unsupported"
     basis = (claim.text, verdict, *found, *(wording.text for wording in (*passage.notes, *support)))
+    beside = [each for each, wording in zip(passage.following, passage.after, strict=True) if wording in support]
     return replace(
         claim,
         labels=replace(claim.labels, claim=True),
@@ -87,7 +88,7 @@ def _judge(passage: Passage, goal: Goal | None, matches: Sequence[Match]) -> Sen
             finding(name, span, region=document.region, is_report=document.is_pdf) for name, span in found.items()
         ),
         partly_checked=partly_checked or len(claim.text) > LONGEST,
-        evidence=best_evidence(claim, matches),
+        evidence=best_evidence(claim, matches, beside),
         quoted=is_quoted(passage),
         key=fingerprint("\n".join(basis)).hex(),
     )
