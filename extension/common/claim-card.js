@@ -5,11 +5,10 @@ import { unitsIn } from "./offsets.js";
 import { count, labelRows, REVIEWS, TUCKED, VERDICTS, verdictOf } from "./words.js";
 
 /** @import { Child } from "./dom.js" */
-/** @import { DocumentKind, Evidence, Finding, Review, Sentence, Verdict } from "./protocol.js" */
+/** @import { Evidence, Finding, Review, Sentence, Verdict } from "./protocol.js" */
 
 /**
  * @typedef {object} CardOptions
- * @property {DocumentKind} [kind] On a PDF, a rule is cited as the test for consumer copy.
  * @property {boolean} [open] Show the details from the start.
  * @property {(claim: Sentence) => unknown} [onSelect] Makes the quote a button.
  * @property {(evidence: Evidence) => unknown} [onEvidence] Makes each passage a button.
@@ -81,16 +80,9 @@ function listPart(title, items) {
   return rows.length > 0 && part(title, h("ul", { class: "passages" }, rows));
 }
 
-/**
- * @param {Finding} finding
- * @param {DocumentKind} [kind]
- */
-function cure(finding, kind) {
-  const lead = kind === "pdf" ? "The test for consumer copy: " : "Rule: ";
-  return [
-    h("p", {}, finding.cure),
-    h("p", { class: "small muted" }, lead, externalLink(finding.url, finding.reference)),
-  ];
+/** @param {Finding} finding */
+function cure(finding) {
+  return [h("p", {}, finding.cure), h("p", { class: "small muted" }, externalLink(finding.url, finding.reference))];
 }
 
 /**
@@ -159,7 +151,7 @@ function detailsSummary({ findings = [], evidence = [], footnotes = [] }) {
  */
 function details(claim, options) {
   const { findings = [] } = claim;
-  const cures = findings.flatMap((finding) => cure(finding, options.kind));
+  const cures = findings.flatMap(cure);
   return h(
     "details",
     { open: options.open },

@@ -178,7 +178,6 @@ export class Result {
     const now = () => this.#claimOf.get(card) ?? first;
     /** @type {HTMLElement} */
     const card = claimCard(first, {
-      kind: report.kind,
       onSelect: () => {
         this.#view.facet || this.point(now().index);
         onSelect(now());

@@ -18,13 +18,13 @@ export const CAVEAT = "Rates the wording, not the truth of a claim or the produc
 
 /** @type {Record<string, string>} */
 export const FINDINGS = {
-  generic: "Generic claim",
-  "offset-neutrality": "Neutrality by offsets",
+  generic: "Broad claim",
+  "offset-neutrality": "Neutral by offsets, or unexplained",
   "unplanned-pledge": "Pledge without a plan",
-  "no-baseline": "No baseline",
-  overreach: "Overreach",
-  "own-label": "Own label",
-  "legal-minimum": "Legal minimum",
+  "no-baseline": "Nothing to compare with",
+  overreach: "Whole credited for a part",
+  "own-label": "Label without a named scheme",
+  "legal-minimum": "Legal minimum as a feature",
   "unqualified-disposal": "Disposal without conditions",
   "unquantified-content": "Content without a share",
 };
@@ -127,7 +127,7 @@ export function labelRows(labels) {
     ["Framed as", labels.impact === "neutral" ? "" : IMPACTS[labels.impact]],
     ["Shade", `${shade.name}: ${shade.meaning}`],
     ["UN goals", labels.sdg.map(sdgName).join("; ")],
-    ["Risk topics", labels.risks.map(slugWords).join(", ")],
+    ["Risk topics", labels.claim ? "" : labels.risks.map(slugWords).join(", ")],
   ];
   return rows.filter(([, words]) => words);
 }

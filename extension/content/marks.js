@@ -56,6 +56,14 @@ function rangeIn({ sources, raw, text, owner }, start, end) {
   return range;
 }
 
+/**
+ * In Firefox, a content script reaches adopted sheets, and a frame's own highlight registry, only on the page's side.
+ *
+ * @template {object} T
+ * @param {T} object
+ */
+const pageSide = (object) => /** @type {{ wrappedJSObject?: T }} */ (object).wrappedJSObject ?? object;
+
 export class Marks {
   /** @type {Painted[]} */
   painted = [];
@@ -103,12 +111,14 @@ export class Marks {
     }
     for (const owner of this.#sheets.keys()) {
       const view = owner.defaultView;
-      for (const name of view ? NAMES : []) {
-        const wanted = (/** @type {Painted} */ mark) =>
-          (mark.index === this.current ? "current" : mark.verdict) === name;
-        const ranges = this.painted.filter((mark) => mark.block.owner.ownerDocument === owner && wanted(mark));
-        if (!view || !ranges.length) view?.CSS.highlights.delete(`greenlens-${name}`);
-        else view.CSS.highlights.set(`greenlens-${name}`, new view.Highlight(...ranges.map(({ range }) => range)));
+      if (!view) continue;
+      const { highlights } = (view === window ? view : pageSide(view)).CSS;
+      const here = this.painted.filter(({ block }) => block.owner.ownerDocument === owner);
+      const byName = Map.groupBy(here, ({ index, verdict }) => (index === this.current ? "current" : verdict));
+      for (const name of NAMES) {
+        const ranges = byName.get(name)?.map(({ range }) => range);
+        if (ranges) highlights.set(`greenlens-${name}`, new view.Highlight(...ranges));
+        else highlights.delete(`greenlens-${name}`);
       }
     }
   }
@@ -127,8 +137,7 @@ export class Marks {
       sheet.replaceSync(RULES);
       this.#sheets.set(owner, sheet);
     }
-    // Firefox's content scripts reach this list only on the page's own side of the object.
-    const { adoptedStyleSheets } = /** @type {{ wrappedJSObject?: Document }} */ (root).wrappedJSObject ?? root;
+    const { adoptedStyleSheets } = pageSide(root);
     if (!adoptedStyleSheets.includes(sheet)) adoptedStyleSheets.push(sheet);
   }
 }

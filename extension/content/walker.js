@@ -34,6 +34,7 @@ const INLINE =
   /^(a|abbr|acronym|b|bd[io]|big|cite|code|data|del|dfn|em|font|i|ins|kbd|label|mark|nobr|picture|q|ruby|s|samp|slot|small|span|strike|strong|su[bp]|time|tt|u|var|wbr|.*-.*)$/;
 const OWN_LINE = new Set(["block", "flex", "grid", "list-item", "table"]);
 const FOLDS = /accordi[oa]n|collaps|tab-?pan|tabs?[-_]{1,2}content/i;
+const DEEPEST_STYLED = 200; // in a hidden subtree, computing a style costs as much as the element is deep
 const SMALLEST_FRAME = 20_000; // square pixels; smaller frames are trackers and buttons
 
 /**
@@ -83,7 +84,7 @@ class Walker {
       } else if (node.nodeType === Node.ELEMENT_NODE) {
         const element = /** @type {HTMLElement} */ (node);
         const isItem = element.localName === "li" && top.place.owner.localName === "ol";
-        const entered = this.#enter(element, top.place, isItem ? ++top.items : undefined);
+        const entered = this.#enter(element, top.place, isItem ? ++top.items : undefined, stack.length);
         if (entered) stack.push({ ...entered, children: this.#children(element), next: 0, items: 0 });
         yield;
       }
@@ -106,14 +107,15 @@ class Walker {
   /**
    * @param {HTMLElement} element
    * @param {Place} outer
-   * @param {number} [number]
+   * @param {number | undefined} number
+   * @param {number} depth
    * @returns {{ place: Place, isBlock: boolean } | null} Null if nothing inside it is read.
    */
-  #enter(element, outer, number) {
+  #enter(element, outer, number, depth) {
     const tag = element.localName;
     const role = element.getAttribute("role")?.split(" ")[0];
-    if (SKIPPED.has(tag) || element.isContentEditable || role === "textbox") return null;
-    const style = getComputedStyle(element);
+    if (SKIPPED.has(tag) || isEditable(element) || role === "textbox") return null;
+    const style = depth > DEEPEST_STYLED ? element.style : getComputedStyle(element);
     let { tucked } = outer;
     // Visibility is inherited, so inside a closed section it says nothing new.
     if (style.display === "none" || element.hidden || (!tucked && style.visibility === "hidden")) {
@@ -213,6 +215,10 @@ function standsAlone(element, style) {
   const besideText = [element.previousSibling, element.nextSibling].some((node) => node?.nodeValue?.trim());
   return !(besideText && element.parentElement && getComputedStyle(element.parentElement).display.endsWith("flex"));
 }
+
+/** @param {HTMLElement} element */
+const isEditable = (element) =>
+  (element.getAttribute("contenteditable") ?? "false") !== "false" || element.ownerDocument.designMode === "on";
 
 /** @param {HTMLElement} link */
 function address(link) {

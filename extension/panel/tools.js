@@ -73,13 +73,15 @@ export function claimTools(current, claim) {
     toast("Citation copied");
   });
   // The dates are asked for when the details open.
-  new IntersectionObserver(async ([{ isIntersecting }], observer) => {
+  /** @type {IntersectionObserverCallback} */
+  const onShown = async ([{ isIntersecting }], observer) => {
     const report = current();
     if (!isIntersecting || !report) return;
     observer.disconnect();
     const index = report.sentences.find(({ text }) => text === claim.text)?.index ?? -1;
     const dates = (await seenDates(report.id).catch(() => null))?.[index];
     if (dates) seen.textContent = seenWords(dates);
-  }).observe(copy);
+  };
+  new IntersectionObserver(onShown, { rootMargin: "100%" }).observe(copy);
   return [copy, seen];
 }

@@ -113,7 +113,6 @@ export class SentenceList {
     ];
     return claimCard(claim, {
       open,
-      kind: workspace.kind,
       onSelect: () => workspace.show([claim.index]),
       onEvidence: ({ index }) => workspace.show([index]),
       onReview: report ? (_, review) => this.#review(claim, review) : undefined,
