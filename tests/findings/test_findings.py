@@ -135,3 +135,7 @@ def test_a_plan_twenty_pages_later_is_evidence_and_cures_the_pledge():
     claim = greenlens.analyse(make_pdf(pledge, *filler, plan)).claims[0]
     assert claim.findings == ()
     assert [(each.text, each.page) for each in claim.evidence] == [(plan, 22)]
+
+
+def test_a_figure_for_the_firm_does_not_explain_the_broad_claim_after_it():
+    assert "generic" in names("We cut our Scope 1 emissions by 18% against 2019. Our new range is eco-friendly.")

@@ -36,7 +36,9 @@ def generic(case: Case) -> Span | None:
         explains(note) and not _limit(passage, note) for note in passage.notes
     ):
         return None
-    neighbours = (*passage.after[:3], *passage.before[:1])
+    # A figure for a site or a past year that comes first reports on the firm, and does not explain what follows it.
+    leading = [other for other in passage.before[:1] if not other.has("site", "base_year") or case.claim.has("firm")]
+    neighbours = (*passage.after[:3], *leading)
     cured = any(explains(other) and passage.on_subject(other) and not _limit(passage, other) for other in neighbours)
     return None if cured or _is_spelt_out(passage) else spans[0]
 
