@@ -20,7 +20,7 @@ def augment(rows: Sequence[Row], *, seed: int) -> list[Row]:
     rng = random.Random(seed)
     dev = [row for row in rows if row.split == "dev"]
     rest = [row for row in rows if row.split != "dev"]
-    rest += [*_joined_claims(rest, rng), *_joined_others(rest, rng), *_parts(rest, rng)]
+    rest += [*_joined_claims(rest, rng), *_joined_others(rest, rng), *_parts(rest, rng), *file_names(rest, rng)]
     return dev + with_twins(rest, rng)
 
 
@@ -103,3 +103,12 @@ def _parts(rows: Sequence[Row], rng: random.Random) -> Iterator[Row]:
             if len(part) > 15 and part not in seen:
                 seen.add(part)
                 yield Row(part, row.lang, "part")
+
+
+def file_names(rows: Sequence[Row], rng: random.Random) -> Iterator[Row]:
+    """The words of a claim, run together as the name of a file, claim nothing."""
+    for row in rows:
+        words = re.findall(r"[a-z]{4,}", row.text.lower())
+        if _is_claim(row) and row.text.isascii() and 2 <= len(words) <= 5 and rng.random() < 0.4:
+            ending = rng.choice(["", "", "-01", "_final", "-800x600"]) + rng.choice([".jpg", ".png", ".webp", ".pdf"])
+            yield Row(rng.choice("-_").join(words) + ending, row.lang, "file name", "train", claim(False))

@@ -15,7 +15,7 @@ from training.losses import as_tensors, loss_of, probabilities
 from training.rows import Row
 from training.student import Student
 
-SCALES = [step / 20 for step in range(10, 31)]
+SCALES = [step / 20 for step in range(5, 31)]
 THRESHOLDS = [step / 20 for step in range(6, 15)]
 # Dev sets are small, so a threshold must earn this much F1 for each 0.1 that it lies from 0.5.
 CAUTION = 0.004
@@ -30,6 +30,7 @@ def calibrate(student: Student, rows: Sequence[Row]) -> None:
     for head, span in SPANS.items():
         weights = torch.zeros_like(all_weights)
         weights[:, span] = all_weights[:, span]
+        weights = _each_set_alike(dev, targets, weights)
         if not weights.any():
             continue
         scale = min(SCALES, key=lambda scale: loss_of(logits * scale, targets, weights).item())
@@ -40,6 +41,16 @@ def calibrate(student: Student, rows: Sequence[Row]) -> None:
             allowed = [threshold for threshold in THRESHOLDS if threshold >= 0.5 or head not in TAGS]
             student.thresholds[head] = _best(allowed, probabilities(logits * scale), targets, weights)
         print(f"{head}: temperature {1 / scale:.2f}, threshold {student.thresholds[head]}")
+
+
+def _each_set_alike(dev: Sequence[Row], targets: Tensor, weights: Tensor) -> Tensor:
+    """The largest dev set was picked for being hard, and must not set the bar alone. Sets of only "no" have no say."""
+    alike = torch.zeros_like(weights)
+    for source in {row.source for row in dev}:
+        at = [i for i, row in enumerate(dev) if row.source == source]
+        if (targets[at] * weights[at]).any():
+            alike[at] = weights[at] / weights[at].sum()
+    return alike
 
 
 def f1_of(said: Tensor, targets: Tensor, weights: Tensor) -> float:

@@ -178,7 +178,7 @@ def export_step(out: Path, name: str, work: Path) -> None:
 @click.option("--anchors", default=3_000, help="Sentences on which the model is held to its present answers.")
 @out_option
 @own_option
-@schedule_options(epochs=3, tokens=2_048, rate=3e-5)
+@schedule_options(epochs=3, tokens=1_024, rate=1e-4)
 def fine_tune_step(corrections: Path, start: Path, anchors: int, out: Path, own: Path, **schedule: Any) -> None:
     """Teach a model the CORRECTIONS that you exported, and write it as a new model folder."""
     if (out / "model.onnx").exists():

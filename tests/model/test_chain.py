@@ -1,0 +1,174 @@
+"""Every training step in turn, on a toy set and tiny random base models."""
+
+import json
+import random
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+from tokenizers import Tokenizer, decoders, models, normalizers, pre_tokenizers, processors
+
+from greenlens.infer.model import Model
+from training.files import read_records
+
+pytestmark = pytest.mark.train
+
+THINGS = ["jacket", "bottle", "table", "shoe", "bag", "lamp", "cup", "chair", "sofa", "hat", "box", "tent"]
+GREEN = ["recycled", "sustainable", "compostable", "renewable"]
+PLAIN = ["blue", "heavy", "cheap", "large"]
+OPENINGS = ["Our", "This", "The new", "Every"]
+
+
+def sentence(opening, thing, quality):
+    return f"{opening} {thing} is {quality}."
+
+
+def write(path, records):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text("".join(json.dumps(record) + "\n" for record in records), encoding="utf-8")
+
+
+def train(*arguments, fails=False):
+    from training.cli import main
+
+    result = CliRunner().invoke(main, [str(argument) for argument in arguments], catch_exceptions=False)
+    assert bool(result.exit_code) == fails, result.output
+    return result.output
+
+
+def make_data(folder):
+    rows = [
+        {"text": sentence(opening, thing, quality), "lang": "en", "label": quality in GREEN}
+        for opening in OPENINGS
+        for thing in THINGS
+        for quality in GREEN + PLAIN
+    ]
+    random.Random(0).shuffle(rows)
+    write(folder / "labelled/claim/train.jsonl", rows[:150])
+    write(folder / "labelled/claim/dev.jsonl", rows[150:200])
+    write(folder / "written/consumer-en.jsonl", [{**row, "claim": row["label"]} for row in rows[200:260]])
+    write(folder / "pool/web.jsonl", [{"text": row["text"], "lang": "en"} for row in rows[150:]])
+
+
+def make_bases(folder):
+    import torch
+    from transformers import BertConfig, BertModel, XLMRobertaConfig, XLMRobertaForMaskedLM
+
+    special = ["<s>", "<pad>", "</s>", "<unk>"]
+    words = [f"▁{word}" for word in [*THINGS, *GREEN, *PLAIN, "Our", "This", "The", "new", "Every", "is", "and"]]
+    pieces = [*special, *words, *"▁.,'abcdefghijklmnopqrstuvwxyz", "<mask>"]
+    tokenizer = Tokenizer(models.Unigram([(piece, -1.0) for piece in pieces], unk_id=3))
+    tokenizer.add_special_tokens([*special, "<mask>"])
+    tokenizer.normalizer = normalizers.NFKC()
+    tokenizer.pre_tokenizer, tokenizer.decoder = pre_tokenizers.Metaspace(), decoders.Metaspace()
+    tokenizer.post_processor = processors.TemplateProcessing("<s> $A </s>", special_tokens=[("<s>", 0), ("</s>", 2)])
+    size = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 64}
+    torch.manual_seed(0)
+    BertModel(BertConfig(vocab_size=len(pieces), **size)).save_pretrained(folder / "small")
+    XLMRobertaForMaskedLM(XLMRobertaConfig(vocab_size=len(pieces), **size)).save_pretrained(folder / "large")
+    for name in ("small", "large"):
+        tokenizer.save(str(folder / name / "tokenizer.json"))
+
+
+def teach(folder, *options):
+    schedule = ["--epochs", 30, "--tokens", 1024, "--rate", 1e-3]
+    return train("teach", "--base", folder / "large", *schedule, "--work", folder / "work", *options)
+
+
+@pytest.fixture(scope="module")
+def toy(tmp_path_factory):
+    """A folder with the toy data, the work of every step, and the exported model."""
+    folder = tmp_path_factory.mktemp("toy")
+    make_data(folder / "data")
+    make_bases(folder)
+    work = ["--work", folder / "work"]
+    train("rows", "--data", folder / "data", "--own", folder / "data", *work)
+    train("vary", "--base", folder / "large", *work)
+    train("base", "--base", folder / "small", *work)
+    teach(folder)
+    train("distil", "--layers", 1, "--inner", 48, "--epochs", 4, "--tokens", 2048, "--rate", 5e-3, *work)
+    train("calibrate", *work)
+    train("export", "--out", folder / "model", *work)
+    return folder
+
+
+def claims(folder, texts):
+    return [reading.labels.claim for reading in Model(folder).read(texts)]
+
+
+def test_the_product_loads_the_result_and_it_has_learned_the_task(toy):
+    unseen = read_records(toy / "data/labelled/claim/dev.jsonl")
+    assert claims(toy / "model", [row["text"] for row in unseen]) == [row["label"] for row in unseen]
+
+
+def test_compare_lists_teachers_and_students(toy):
+    header, first, *_ = train("compare", "--work", toy / "work").splitlines()
+    assert header.split() == ["teachers", "student"]
+    assert first.split()[:2] == ["labelled/claim", "claim"]
+
+
+def test_int8_graph_and_its_reverse_agree_with_the_torch_network(toy):
+    from training.export import from_folder
+    from training.fitting import Corpus, predict
+    from training.losses import probabilities
+    from training.student import load_student
+
+    texts = [sentence("This", "cup", quality) for quality in GREEN + PLAIN]
+    exported = np.array([reading.p for reading in Model(toy / "model").read(texts)])
+    for student in (load_student(toy / "work/calibrated/student.pt"), from_folder(toy / "model")):
+        logits, _ = predict(student, Corpus(student.tokenizer, texts))
+        np.testing.assert_allclose(probabilities(logits)[:, :-1].cpu(), exported, atol=0.05)
+
+
+def test_a_finished_step_is_not_done_again(toy):
+    assert "already made" in teach(toy)
+
+
+def test_an_interrupted_step_goes_on_to_the_same_result(toy, monkeypatch):
+    from training import fitting
+    from training import teach as teaching
+
+    options = ["--epochs", 1, "--seed", 7]
+    answers = toy / "work/teachers/large-7.npz"
+    teach(toy, *options)
+    with np.load(answers) as saved:
+        uninterrupted = saved["logits"]
+    answers.unlink()
+
+    steps, loss_of = iter(range(5)), teaching.loss_of
+    with monkeypatch.context() as patch:
+        patch.setattr(fitting, "SAVE_EVERY", 0)
+        patch.setattr(teaching, "loss_of", lambda *tensors: (next(steps), loss_of(*tensors))[1])
+        with pytest.raises(StopIteration):
+            teach(toy, *options)
+    assert "going on from step 5" in teach(toy, *options)
+    with np.load(answers) as saved:
+        np.testing.assert_allclose(saved["logits"], uninterrupted, atol=0.01)
+
+
+def test_distilling_goes_on_from_a_model_folder(toy):
+    from training.student import load_student
+
+    train("distil", "--start", toy / "model", "--name", "more", "--epochs", 1, "--work", toy / "work")
+    assert load_student(toy / "work/students/more.pt").shape.inner == 48
+
+
+def test_fine_tuning_the_shipped_model_follows_corrections_and_keeps_the_rest(tmp_path):
+    corrections = {"Our jacket is eco-friendly.": False, "The stool is cut from storm-felled elm.": True}
+    kept = {"We cut our emissions by 40% since 2019.": True, "Delivery takes three working days.": False}
+    write(
+        tmp_path / "mine.jsonl",
+        [{"text": text, "lang": "en", "claim": is_claim} for text, is_claim in corrections.items()],
+    )
+    train("fine-tune", tmp_path / "mine.jsonl", "--out", tmp_path / "tuned", "--anchors", 200)
+    assert claims(tmp_path / "tuned", [*corrections, *kept]) == [*corrections.values(), *kept.values()]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [("", "holds no corrections"), ("text,claim\n", "line 1: not JSON"), ('{"text": "Hi", "claim": "no"}', "row 1")],
+)
+def test_bad_corrections_are_named_and_write_nothing(tmp_path, content, message):
+    (tmp_path / "mine.jsonl").write_text(content, encoding="utf-8")
+    assert message in train("fine-tune", tmp_path / "mine.jsonl", "--out", tmp_path / "tuned", fails=True)
+    assert not (tmp_path / "tuned").exists()
