@@ -2,15 +2,16 @@
 
 import { fill, h, icon } from "../common/dom.js";
 import { tellPage } from "../common/messages.js";
-import { brand, NAVIGATION, openPage } from "../common/page.js";
+import { brand, NAVIGATION } from "../common/page.js";
 import { problemView } from "../common/problems.js";
 import { Result } from "../common/result.js";
-import { refusedKey } from "../common/tabs.js";
+import { refusedKey, show } from "../common/tabs.js";
 import { renderChanges } from "../history/changes.js";
 import { idleView, pdfView, refusedView, workingView } from "./states.js";
 import { claimTools, pageTools } from "./tools.js";
 
 /** @import { FromPage, TabState } from "../common/messages.js" */
+/** @import { PageName } from "../common/page.js" */
 /** @import { Visit } from "../common/protocol.js" */
 
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
@@ -99,8 +100,13 @@ function embed(src) {
   fill(main, h("button", { class: "small", onclick }, "Back to this page"), h("iframe", { src, title: "greenlens" }));
 }
 
+/** @param {PageName} name Reading stays private in a private window. History and settings are not about it. */
+async function go(name) {
+  await show(name === "report" || name === "draft" ? await activeTab() : undefined, name);
+}
+
 const links = NAVIGATION.map(([name, text, symbol]) =>
-  h("button", { class: "quiet", title: text, "aria-label": text, onclick: () => openPage(name) }, icon(symbol)),
+  h("button", { class: "quiet", title: text, "aria-label": text, onclick: () => go(name) }, icon(symbol)),
 );
 document.body.prepend(h("header", { class: "bar" }, brand(), h("nav", { "aria-label": "greenlens" }, links)));
 
