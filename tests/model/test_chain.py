@@ -160,7 +160,7 @@ def test_fine_tuning_the_shipped_model_follows_corrections_and_keeps_the_rest(tm
         tmp_path / "mine.jsonl",
         [{"text": text, "lang": "en", "claim": is_claim} for text, is_claim in corrections.items()],
     )
-    train("fine-tune", tmp_path / "mine.jsonl", "--out", tmp_path / "tuned", "--anchors", 200)
+    train("fine-tune", tmp_path / "mine.jsonl", "--out", tmp_path / "tuned", "--anchors", 300, "--epochs", 8)
     assert claims(tmp_path / "tuned", [*corrections, *kept]) == [*corrections.values(), *kept.values()]
 
 
