@@ -17,6 +17,19 @@ from training.graph import is_matrix, to_onnx
 from training.heads import SPEC
 from training.student import Shape, Student
 
+LEVELS = 64  # on each side of zero, in ONNX Runtime's reduced int8 range
+
+
+def round_fairly(student: Student) -> None:
+    """Put the weights on the int8 grid, rounding up or down at random in proportion to nearness.
+
+    A network from `from_folder` starts on that grid, so rounding to the nearest level would undo a light fine-tuning.
+    """
+    for name, weights in student.state_dict().items():
+        if is_matrix(name, weights.ndim):
+            step = weights.abs().amax(1, keepdim=True) / LEVELS
+            weights.copy_((weights / step + torch.rand_like(weights)).floor().clamp(-LEVELS, LEVELS) * step)
+
 
 def export(student: Student, folder: Path) -> None:
     model = to_onnx(student)

@@ -7,6 +7,7 @@ import numpy as np
 from torch import Tensor
 
 from training.distil import imitation_loss, meaning_loss
+from training.export import round_fairly
 from training.files import TrainingError, read_records
 from training.fitting import Corpus, Indices, Schedule, fit, mixed_precision, on_device, predict
 from training.labels import claim
@@ -56,6 +57,7 @@ def fine_tune(
     repeat = int(np.clip(CORRECTED_SHARE * len(anchors) / len(corrections), 1, 20))
     rows = np.repeat(np.arange(len(wanted)), [repeat] * len(corrections) + [1] * len(anchors))
     fit(student, corpus, rows, batch_loss, schedule=schedule, rates={"words": 0.0}, progress=progress)
+    round_fairly(student)
     said = predict(student, corpus)[0][:, 0].sigmoid() >= student.thresholds["claim"]
     before = wanted[:, 0].sigmoid() >= student.thresholds["claim"]
     print(f"follows {int((said == targets[:, 0])[corrected].sum())} of {len(corrections)} corrections")
