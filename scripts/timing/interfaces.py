@@ -118,7 +118,7 @@ def _site(folder: Path) -> float:
 def exports(inputs: Inputs) -> Figures:
     with warm_daemon() as daemon:
         id, other = (score(daemon, inputs.report(pages).read_bytes()) for pages in (150, 120))
-        paths = {f"export {format}": f"reports/{id}/export/{format}" for format in FORMATS} | {
+        paths = {f"export {format}": f"reports/{id}/export?format={format}" for format in FORMATS} | {
             "page image": f"reports/{id}/pages/9/image",
             "search by meaning": f"reports/{id}/search?q=fuel+savings",
             "SDG index": f"reports/{id}/sdg-index",

@@ -5,6 +5,7 @@ classifier takes the same time whatever its weights.
 """
 
 import json
+import logging
 import os
 import sys
 import tempfile
@@ -20,7 +21,6 @@ import onnxruntime
 import pypdf
 import spacy
 import torch
-import transformers
 from onnx import helper
 from onnxruntime.quantization import quantize_dynamic
 from onnxruntime.transformers.optimizer import optimize_model
@@ -118,7 +118,7 @@ def best_setting(sentences: list[str]) -> Setting:
 
 
 def main() -> None:
-    transformers.logging.set_verbosity_error()  # it would warn of the untrained heads
+    logging.getLogger("transformers").setLevel(logging.ERROR)  # it would warn of the untrained heads
     answers, sys.stdout = sys.stdout, sys.stderr  # the libraries print
     tasks: dict[str, Any] = {"stock": stock, "tuned": tuned, "best_setting": best_setting}
     for line in sys.stdin:

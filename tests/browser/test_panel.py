@@ -17,7 +17,8 @@ def says(tab, words):
 
 def test_the_panel_lists_filters_and_scrolls_to_claims(reader):
     tab = reader.check(
-        f"<p>{VAGUE}</p><h2>Care</h2><p style='height: 5000px'>Wash it.</p><h2>Fabric</h2><p>{EXACT}</p><h2>Later</h2><p>{PLEDGE}</p>"
+        f"<p>{VAGUE}</p><h2>Care</h2><p style='height: 5000px'>Wash it.</p>"
+        f"<h2>Fabric</h2><p>{EXACT}</p><h2>Later</h2><p>{PLEDGE}</p>"
     )
     panel = reader.panel(tab)
     eventually(lambda: panel.evaluate(QUOTES), [VAGUE, EXACT, PLEDGE])

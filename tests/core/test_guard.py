@@ -60,7 +60,7 @@ def test_the_daemon_opens_no_connection(home, tmp_path):
         page = f"<html><link rel=stylesheet href={url}><img src={url}><p>Our <a href={url}>bags</a> are eco-friendly."
         for data in (page.encode(), make_pdf("Our bags are eco-friendly.")):
             job = daemon.finished(daemon.post(f"/v1/jobs?url={url}", data=data))
-            assert daemon.request("GET", f"/v1/reports/{job['id']}/export/html")[0] == 200
+            assert daemon.request("GET", f"/v1/reports/{job['id']}/export?format=html")[0] == 200
         assert log.read_text(encoding="utf-8") == at_start
         assert "socket.bind" in at_start
         bait.setblocking(False)
