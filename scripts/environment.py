@@ -29,7 +29,8 @@ def python_with(extra: str) -> Path:
         for command in ([sys.executable, "-m", "venv", str(folder)], install):
             if subprocess.call(command, stdin=subprocess.DEVNULL, stdout=sys.stderr):
                 sys.exit("The installation failed. The lines above say why.")
-        stamp.write_text(wanted, encoding="utf-8")
+        for covered in (stamp, folder / "installed-plain"):
+            covered.write_text(wanted, encoding="utf-8")
     return python
 
 

@@ -115,6 +115,10 @@ class Walker {
     const tag = element.localName;
     const role = element.getAttribute("role")?.split(" ")[0];
     if (SKIPPED.has(tag) || isEditable(element) || role === "textbox") return null;
+    if (tag === "nav" || role === "navigation") {
+      this.#flush(outer); // the daemon would drop it, and it is often most of the markup
+      return null;
+    }
     const style = depth > DEEPEST_STYLED ? element.style : getComputedStyle(element);
     let { tucked } = outer;
     // Visibility is inherited, so inside a closed section it says nothing new.

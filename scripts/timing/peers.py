@@ -10,6 +10,7 @@ import os
 import sys
 import tempfile
 import time
+import warnings
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
@@ -119,6 +120,7 @@ def best_setting(sentences: list[str]) -> Setting:
 
 def main() -> None:
     logging.getLogger("transformers").setLevel(logging.ERROR)  # it would warn of the untrained heads
+    warnings.simplefilter("ignore")
     answers, sys.stdout = sys.stdout, sys.stderr  # the libraries print
     tasks: dict[str, Any] = {"stock": stock, "tuned": tuned, "best_setting": best_setting}
     for line in sys.stdin:

@@ -10,6 +10,7 @@ from typing import IO, Any, cast
 import greenlens
 from environment import python_with
 from greenlens.infer.model import Model
+from greenlens.judge import wording
 from timing.clock import Figures, seconds
 
 _TRIAL = 400  # sentences on which the tuned peer's best setting is found
@@ -27,15 +28,22 @@ def _ask(peers: subprocess.Popen[str], *task: object) -> Any:
     return json.loads(cast(IO[str], peers.stdout).readline())
 
 
+def _analyse_afresh(contents: Sequence[bytes]) -> None:
+    wording._known_matches.cache_clear()  # or later runs would not pay for the rules
+    for data in contents:
+        greenlens.analyse(data)
+
+
 def _compare(files: Sequence[Path], peers: subprocess.Popen[str], *, with_stock: bool) -> Figures:
     contents = [path.read_bytes() for path in files]
     documents = [[sentence.text for sentence in greenlens.analyse(data).sentences] for data in contents]
     sentences = [text for texts in documents for text in texts]
     setting = _ask(peers, "best_setting", random.Random(0).sample(sentences, min(_TRIAL, len(sentences))))
-    ours = seconds(lambda: [greenlens.analyse(data) for data in contents], times=3)
+    ours = seconds(lambda: _analyse_afresh(contents), times=3)
     model = Model()
     bare = seconds(lambda: [model.run(list(dict.fromkeys(texts))) for texts in documents], times=3)
     tuned = _ask(peers, "tuned", sentences, setting)["seconds"]
+    usual = _ask(peers, "tuned", sentences, [*setting[:3], True])["seconds"]
     figures: Figures = {
         "sentences": len(sentences),
         "greenlens, s": ours,
@@ -43,6 +51,7 @@ def _compare(files: Sequence[Path], peers: subprocess.Popen[str], *, with_stock:
         "tuned (calls, threads, batch, fused norms)": str(setting),
         "tuned, s": tuned,
         "times tuned": tuned / ours,
+        "times tuned with ONNX Runtime's usual fusions": usual / ours,
     }
     if with_stock:
         stock = _ask(peers, "stock", [str(path) for path in files])

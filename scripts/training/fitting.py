@@ -109,7 +109,7 @@ def fit(
             parameters["lr"] = parameters["peak"] * min(done / WARM_UP, (1 - done) / (1 - WARM_UP))
         torch.manual_seed(schedule.seed * len(groups) + step)  # so that dropout is the same after an interruption
         loss = batch_loss(groups[step])
-        loss.backward()
+        torch.autograd.backward(loss)
         nn.utils.clip_grad_norm_(model.parameters(), 2.0)
         optimiser.step()
         optimiser.zero_grad()

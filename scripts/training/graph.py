@@ -4,6 +4,8 @@ Tracing the torch module leaves fusion to a pattern matcher, which misses attent
 the graph also keeps the module's names for its weights, so that export.py can read a shipped file back.
 """
 
+from typing import Any
+
 import numpy as np
 from onnx import ModelProto, NodeProto, TensorProto, helper, numpy_helper
 
@@ -22,7 +24,7 @@ class _Builder:
     def __init__(self) -> None:
         self.nodes: list[NodeProto] = []
 
-    def add(self, op: str, *inputs: str, output: str = "", **attributes: object) -> str:
+    def add(self, op: str, *inputs: str, output: str = "", **attributes: Any) -> str:
         output = output or f"{op}_{len(self.nodes)}"
         domain = "com.microsoft" if op in _FUSED else ""
         self.nodes.append(helper.make_node(op, inputs, [output], f"node_{output}", domain=domain, **attributes))

@@ -43,7 +43,8 @@ class Layer(nn.Module):
         query, key, value = self.qkv(states).unflatten(-1, (3, self.attention_heads, -1)).permute(2, 0, 3, 1, 4)
         seen = functional.scaled_dot_product_attention(query, key, value, mask[:, None, None])
         states = self.mix_norm(states + self.mix(seen.transpose(1, 2).flatten(2)))
-        return self.down_norm(states + self.down(functional.gelu(self.up(states))))
+        out: Tensor = self.down_norm(states + self.down(functional.gelu(self.up(states))))
+        return out
 
 
 class Student(nn.Module):

@@ -28,8 +28,9 @@ class Teacher(nn.Module):
         super().__init__()
         self.encoder = AutoModel.from_pretrained(base, add_pooling_layer=False, dtype=torch.float32)
         width = self.encoder.config.hidden_size
-        self.heads = nn.Sequential(nn.Linear(width, width), nn.GELU(), nn.Dropout(0.1), nn.Linear(width, len(COLUMNS)))
-        nn.init.constant_(self.heads[-1].bias, -3.0)  # most labels are rare
+        hidden, last = nn.Linear(width, width), nn.Linear(width, len(COLUMNS))
+        self.heads = nn.Sequential(hidden, nn.GELU(), nn.Dropout(0.1), last)
+        nn.init.constant_(last.bias, -3.0)  # most labels are rare
 
     def forward(self, ids: Tensor, mask: Tensor) -> tuple[Tensor]:
         return (self.heads(masked_mean(self.encoder(ids, mask)[0], mask)).float(),)

@@ -5,6 +5,7 @@
 
 import random
 from collections.abc import Sequence
+from typing import cast
 
 import numpy as np
 import torch
@@ -35,7 +36,7 @@ def vary(rows: Sequence[Row], base: str, *, seed: int) -> list[Row]:
         for _ in range(ROUNDS):
             hidden = (torch.rand(ids.shape, device=DEVICE) < MASKED) & (ids >= SPECIAL)
             with mixed_precision():
-                states = model.base_model(ids.masked_fill(hidden, tokenizer.token_to_id("<mask>")), mask)[0]
+                states = model.base_model(ids.masked_fill(hidden, cast(int, tokenizer.token_to_id("<mask>"))), mask)[0]
                 best = model.lm_head(states[hidden]).topk(CHOICES)
             drawn = (best.values.float() / HEAT).softmax(-1).multinomial(1)
             ids[hidden] = best.indices.gather(1, drawn)[:, 0]
