@@ -14,10 +14,10 @@ _SAMPLE = 300  # characters; more does not change the answer
 _SURE = 0.7  # on written consumer copy, 99% of lines over _SHORT characters that score this are named right
 _SHORT = 25
 _OTHER_SCRIPT = re.compile(rf"[^\W\d_\x00-\u024f\u1e00-\u2bff{CJK}]")
-_HAN_OR  # Two different words of these settle it, at a tenth of the detector's cost. No other covered language uses them.
+# Two different words of these settle it, at a tenth of the detector's cost. No other covered language uses them.
 _ENGLISH = frozenset({"the", "and", "with", "our", "that", "this", "which", "from", "are", "their", "its", "these"})
 _PLAINLY_ENGLISH = 2
-_KANA = re.compile(f"[{CJK}]")
+_HAN_OR_KANA = re.compile(f"[{CJK}]")
 _KANA = re.compile("[\u3041-\u30fa]")
 # Spellings that only one of the two has. On a single sentence the detector often takes one for the other.
 _NORWEGIAN = re.compile(
