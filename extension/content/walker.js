@@ -34,6 +34,7 @@ const INLINE =
   /^(a|abbr|acronym|b|bd[io]|big|cite|code|data|del|dfn|em|font|i|ins|kbd|label|mark|nobr|picture|q|ruby|s|samp|slot|small|span|strike|strong|su[bp]|time|tt|u|var|wbr|.*-.*)$/;
 const OWN_LINE = new Set(["block", "flex", "grid", "list-item", "table"]);
 const FOLDS = /accordi[oa]n|collaps|tab-?pan|tabs?[-_]{1,2}content/i;
+const REVIEW = /(?<![a-z])(review|comment|testimonial)[-_]{0,2}(text|body|content|item)\b/i;
 const DEEPEST_STYLED = 200; // in a hidden subtree, computing a style costs as much as the element is deep
 const SMALLEST_FRAME = 20_000; // square pixels; smaller frames are trackers and buttons
 
@@ -133,7 +134,8 @@ class Walker {
       this.#sources.push({ node: element, offset: 0 });
       return null;
     }
-    const added = [tag, role ?? tag].filter((name) => !outer.within.includes(name));
+    const isReview = REVIEW.test(element.getAttribute("itemprop") ?? element.getAttribute("class") ?? "");
+    const added = [tag, role ?? tag, isReview ? "review" : tag].filter((name) => !outer.within.includes(name));
     const within = added.length ? [...new Set([...outer.within, ...added])] : outer.within;
     if (tag === "img") {
       const runs = [{ text: element.getAttribute("alt") ?? "" }];

@@ -89,6 +89,11 @@ def test_a_footnote_is_tied_to_its_mark(body):
     assert (first.text, first.footnotes, last.kind) == ("It is green.", ("Only the lid.",), "footnote")
 
 
+def test_a_customers_review_is_quoted_and_a_preview_is_not():
+    report = page(f"<div class=review-text><p>{CLAIM}</div><div class=preview-text><p>{CLAIM}</div>")
+    assert [claim.quoted for claim in report.claims] == [True, False]
+
+
 def test_exponents_and_ordinals_are_no_marks():
     assert texts(page("<p>Our 1<sup>st</sup> roof has 40 m<sup>2</sup>.")) == ["Our 1st roof has 40 m2."]
 

@@ -28,6 +28,7 @@ _INLINE = frozenset({
 })  # fmt: skip
 _OWN_LINE = ("block", "flex", "grid", "list-item", "table")
 _LAYOUT = re.compile("display|visibility", re.IGNORECASE)
+_REVIEW = re.compile(r"(?<![a-z])(?:review|comment|testimonial)[-_]{0,2}(?:text|body|content|item)\b", re.IGNORECASE)
 _FOLDS = re.compile(r"accordi[oa]n|collaps|tab-?pan|tabs?[-_]{1,2}content", re.IGNORECASE)
 
 
@@ -113,6 +114,8 @@ class _Walker:
             self._runs.append(Run(LINE_BREAK))
             return None
         within = outer.within | {tag, *role}
+        if _REVIEW.search(element.attr("itemprop") or element.attr("class") or ""):
+            within |= {"review"}
         if tag == "img":
             self._emit((Run(element.attr("alt") or ""),), _Place(tag, within, tucked="alt"))
             return None

@@ -11,6 +11,7 @@ from greenlens.segment.footnotes import is_exponent
 
 MENUS = frozenset({"nav", "navigation", "menu", "menubar", "menuitem", "listbox"})
 _DIALOGS = frozenset({"dialog", "alertdialog"})
+_OTHERS_WORDS = frozenset({"blockquote", "review"})
 _READERS_WORDS = re.compile(r"(?:li-|div-|customer[-_]?)?(?:comment|review|testimonial)s?[-_]?\d*", re.IGNORECASE)
 _KINDS: dict[str, BlockKind] = {
     **dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6"), "heading"),
@@ -75,7 +76,7 @@ def _block(raw: RawBlock, text: str) -> Block:
         links=tuple(links),
         seams=tuple(_seams(raw.runs)),
         note_names=tuple(names),
-        quoted="blockquote" in raw.within or bool(_READERS_WORDS.fullmatch(raw.anchor or "")),
+        quoted=not _OTHERS_WORDS.isdisjoint(raw.within) or bool(_READERS_WORDS.fullmatch(raw.anchor or "")),
         tucked=raw.tucked,
         position=raw.position,
     )
