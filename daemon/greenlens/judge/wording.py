@@ -7,7 +7,7 @@ from greenlens.judge.lexicon import Span, fold, lexicon
 from greenlens.records.report import fingerprint
 
 LONGEST = 2_000  # characters that the rules read of one sentence or note; real ones stay far below
-_REMEMBERED = 20_000  # sentences: the claims and neighbours of many open pages
+_REMEMBERED = 10_000  # sentences: the claims and neighbours of many open pages
 
 
 @lru_cache(maxsize=_REMEMBERED)
