@@ -14,7 +14,7 @@ _SAMPLE = 300  # characters; more does not change the answer
 _SURE = 0.7  # on written consumer copy, 99% of lines over _SHORT characters that score this are named right
 _SHORT = 25
 _OTHER_SCRIPT = re.compile(rf"[^\W\d_\x00-\u024f\u1e00-\u2bff{CJK}]")
-# Two different words of these settle it, at a tenth of the detector's cost. No other covered language uses them.
+# Two different words of these settle it without the detector. No other covered language uses them.
 _ENGLISH = frozenset({"the", "and", "with", "our", "that", "this", "which", "from", "are", "their", "its", "these"})
 _PLAINLY_ENGLISH = 2
 _HAN_OR_KANA = re.compile(f"[{CJK}]")

@@ -16,6 +16,8 @@ export function stateView(symbol, title, ...content) {
   return h("section", { class: "state", role: "status" }, icon(symbol), h("h2", {}, title), parts);
 }
 
+export const workingView = () => stateView("checkable", "Reading…", h("progress", { "aria-label": "Reading" }));
+
 /** @param {string} text */
 export function command(text) {
   const onclick = () => navigator.clipboard.writeText(text).then(() => toast("Copied"));

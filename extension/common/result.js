@@ -4,7 +4,7 @@ import { claimCard } from "./claim-card.js";
 import { setReview } from "./client.js";
 import { fill, h, select } from "./dom.js";
 import { pledgeTimeline } from "./pledges.js";
-import { notice, stateView, unreadNotices } from "./problems.js";
+import { notice, stateView, unreadNotices, workingView } from "./problems.js";
 import { riskHeading } from "./risk.js";
 import { count, ESG_TYPES, FINDINGS, SENTIMENTS, SHADES, sdgName, VERDICTS, verdictOf } from "./words.js";
 
@@ -193,7 +193,7 @@ export class Result {
 
 /** @param {Report} report */
 function emptyView({ complete, unread, sentence_count }) {
-  if (!complete) return stateView("checkable", "Reading…", h("progress", { "aria-label": "Reading" }));
+  if (!complete) return workingView();
   if (unread.length)
     return stateView("info", "Not all of it could be read", "What could be read makes no green claim.");
   const read = `We read ${count(sentence_count, "sentence")}, and none claims an environmental benefit.`;

@@ -3,11 +3,11 @@
 import { fill, h, icon } from "../common/dom.js";
 import { tellPage } from "../common/messages.js";
 import { brand, NAVIGATION } from "../common/page.js";
-import { problemView } from "../common/problems.js";
+import { problemView, workingView } from "../common/problems.js";
 import { Result } from "../common/result.js";
 import { refusedKey, show } from "../common/tabs.js";
 import { renderChanges } from "../history/changes.js";
-import { idleView, pdfView, refusedView, workingView } from "./states.js";
+import { idleView, pdfView, refusedView } from "./states.js";
 import { claimTools, pageTools } from "./tools.js";
 
 /** @import { FromPage, TabState } from "../common/messages.js" */

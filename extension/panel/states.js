@@ -21,8 +21,6 @@ export async function idleView() {
   );
 }
 
-export const workingView = () => stateView("checkable", "Reading…", h("progress", { "aria-label": "Reading" }));
-
 /**
  * @param {chrome.tabs.Tab} tab
  * @param {string} url

@@ -17,7 +17,7 @@ from greenlens.records.claims import Region
 from greenlens.store import Store
 
 MOST_VISITS = 64
-MOST_CHARACTERS = 2_000_000  # over all visits but the latest; a character costs about 30 bytes here
+MOST_CHARACTERS = 2_000_000  # over all visits but the latest
 
 
 class Update(Struct, frozen=True):

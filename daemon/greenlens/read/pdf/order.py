@@ -1,5 +1,7 @@
 """Puts the paragraphs of a page in reading order, by cutting it along the white space between them."""
 
+from collections.abc import Callable
+
 from msgspec.structs import replace
 
 from greenlens.read.pdf.messages import Paragraph
@@ -32,25 +34,24 @@ def _order(group: Group, depth: int) -> Group:
 
 
 def _columns(group: Group) -> list[Group]:
-    columns: list[Group] = []
-    edge = float("-inf")
-    for paragraph in sorted(group, key=lambda paragraph: paragraph.left):
-        if paragraph.left > edge - _TOUCH:
-            columns.append([])
-        columns[-1].append(paragraph)
-        edge = max(edge, paragraph.right)
-    return columns
+    return _split_at_gaps(group, lambda paragraph: (paragraph.left, paragraph.right))
 
 
 def _bands(group: Group) -> list[Group]:
-    bands: list[Group] = []
+    return _split_at_gaps(group, lambda paragraph: (paragraph.top, paragraph.bottom))
+
+
+def _split_at_gaps(group: Group, extent: Callable[[Paragraph], tuple[float, float]]) -> list[Group]:
+    """Parts the paragraphs wherever none of them covers the axis that `extent` measures along."""
+    parts: list[Group] = []
     edge = float("-inf")
-    for paragraph in sorted(group, key=lambda paragraph: paragraph.top):
-        if paragraph.top > edge - _TOUCH:
-            bands.append([])
-        bands[-1].append(paragraph)
-        edge = max(edge, paragraph.bottom)
-    return bands
+    for paragraph in sorted(group, key=lambda paragraph: extent(paragraph)[0]):
+        start, end = extent(paragraph)
+        if start > edge - _TOUCH:
+            parts.append([])
+        parts[-1].append(paragraph)
+        edge = max(edge, end)
+    return parts
 
 
 def _sections(group: Group) -> list[Group]:
