@@ -126,6 +126,7 @@ export const PROTOCOL = 1;
  * @property {RawBlock[]} [blocks]
  * @property {number[]} [removed]
  * @property {number} [unread_frames]
+ * @property {boolean} [more]
  * @property {boolean} [complete]
  */
 

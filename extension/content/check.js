@@ -13,7 +13,7 @@ import { Watch } from "./watch.js";
 /** @import { Problem, Sentence } from "../common/protocol.js" */
 /** @import { Block } from "./blocks.js" */
 
-// Characters in an update. The daemon judges the whole page after each, so they grow; the largest takes a few seconds.
+// Characters in an update. They grow, so that the first marks come at once; the largest takes a few seconds.
 const BATCHES = [3_000, 40_000, 160_000, 320_000];
 
 export class Check {
@@ -158,7 +158,7 @@ export class Check {
    */
   async #send(batch, complete) {
     this.#owesUpdate = false;
-    const answer = await this.#visit.send(batch, { complete, unread_frames: this.#frames });
+    const answer = await this.#visit.send(batch, { complete, more: !complete, unread_frames: this.#frames });
     this.#stopped.signal.throwIfAborted();
     this.#owesUpdate ||= !answer;
     if (!answer) return;

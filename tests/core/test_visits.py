@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from greenlens.server.visits import MOST_VISITS
+from greenlens.server.visits import LONG_PAGE, MOST_VISITS
 
 VAGUE = "Our jacket is eco-friendly."
 EXACT = "The shell is made from 80% recycled polyester."
@@ -82,6 +82,20 @@ def test_a_damaged_history_does_not_hide_the_marks(client, home):
 
 def test_unread_frames_are_reported(client):
     assert visit(client, block(1, VAGUE), unread_frames=2)["report"]["unread"][0]["reason"] == "frame"
+
+
+def test_a_long_page_sent_in_parts_is_judged_late_only_on_request_and_loses_nothing(client):
+    filler = [block(n, "The parcel waited at the depot until it was weighed. " * 20) for n in range(LONG_PAGE // 1000)]
+    id = visit(client, *filler, block(1000, VAGUE))["id"]
+
+    def send(*blocks, **fields):
+        return claims(client.post(f"/v1/visits/{id}", json={"blocks": blocks, **fields}).json)
+
+    assert send(block(1001, EXACT), more=True) == [VAGUE]
+    whole = client.get(f"/v1/reports/{id}").json["sentences"]
+    assert [each["text"] for each in whole if each.get("verdict")] == [VAGUE, EXACT]
+    assert send(block(1000, "Wash it cold."), more=True) == [EXACT]  # a mark must never outlast its text
+    assert send(block(1002, VAGUE)) == [EXACT, VAGUE]
 
 
 def test_old_visits_are_forgotten(client):

@@ -18,6 +18,7 @@ from greenlens.store import Store
 
 MOST_VISITS = 64
 MOST_CHARACTERS = 2_000_000  # over all visits but the latest
+LONG_PAGE = 200_000  # characters
 
 
 class Update(Struct, frozen=True):
@@ -26,6 +27,7 @@ class Update(Struct, frozen=True):
     removed: tuple[int, ...] = ()
     unread_frames: Annotated[int, Meta(ge=0)] | None = None
     complete: bool = False
+    more: bool = False
 
 
 class Start(Update, frozen=True):
@@ -51,12 +53,14 @@ class Visit:
         origin = Origin(kind=start.kind, url=start.url or None, region=start.region, language=start.language)
         self.id = origin.id
         self.analysis = Analysis(origin, encoder if self._kept_unasked else Encoder(encoder.model))
-        self.result = self.analysis.report(complete=False)
+        self._result = self.analysis.report(complete=False)
+        self._judged = 0  # characters that the page had then
+        self._is_behind = False
         self._frames = 0
         # Blocks that left the page with a claim in them. A long list drops what has scrolled by, but it was read.
         self._departed: set[int] = set()
         self._carried: set[int] = set()  # if these leave, they belonged to the route before
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
         if start.continues and self._kept_unasked:  # a page deleted from history must not come back from its open tab
             with suppress(GreenlensError):
                 store.carry_refusal(start.continues, self.id)
@@ -76,13 +80,30 @@ class Visit:
             self._departed |= {
                 id for id in set(update.removed) - self._carried if self._kept_unasked and analysis.claims_in(id)
             }
+            before = analysis.characters
             analysis.remove([*(set(update.removed) - self._departed), *(block.id for block in update.blocks)])
+            only_adds = analysis.characters == before and not update.removed
             analysis.add(web_blocks(update.blocks))
             self._forget_returned(update)
-            self.result = analysis.report(unread=self._unread(), complete=update.complete, without=self._departed)
+            # Judging a long page anew after each of its parts would take quadratic time.
+            may_wait = update.more and only_adds and not update.complete and not self._result.report.complete
+            self._is_behind = may_wait and LONG_PAGE < analysis.characters < 3 * self._judged
+            if not self._is_behind:
+                self._judge(complete=update.complete)
             if update.complete and self._kept_unasked:
                 self._save_unasked()
-            return self.result
+            return self._result
+
+    @property
+    def result(self) -> Analysed:
+        with self._lock:
+            if self._is_behind:
+                self._judge(complete=False)
+            return self._result
+
+    def _judge(self, *, complete: bool) -> None:
+        self._result = self.analysis.report(unread=self._unread(), complete=complete, without=self._departed)
+        self._judged, self._is_behind = self.analysis.characters, False
 
     def save(self) -> str | None:
         with self._lock:
