@@ -1,7 +1,6 @@
 """The `base` step: a public BERT sentence encoder in the student's form, from which students are cut."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import torch
 from transformers import AutoModel
@@ -24,9 +23,8 @@ def from_public(name: str, texts: Sequence[str]) -> Student:
     tokenizer, kept = student_vocabulary(base_tokenizer(name), texts)
     bert = AutoModel.from_pretrained(name, add_pooling_layer=False)
     config, old = bert.config, bert.state_dict()
-    shape = Shape(
-        len(kept), config.hidden_size, config.num_hidden_layers, config.intermediate_size, config.num_attention_heads
-    )
+    width, heads = config.hidden_size, config.num_attention_heads
+    shape = Shape(len(kept), width, config.num_hidden_layers, config.intermediate_size, heads, width // heads)
     new = {
         "words.weight": old["embeddings.word_embeddings.weight"][kept],
         "positions": old["embeddings.position_embeddings.weight"][:WINDOW]
@@ -41,18 +39,4 @@ def from_public(name: str, texts: Sequence[str]) -> Student:
             new[f"layers.{i}.qkv.{kind}"] = torch.cat(qkv)
     student = Student(shape, tokenizer)
     student.load_state_dict(student.state_dict() | new)
-    return student
-
-
-def shrunk(base: Student, *, layers: int, inner: int) -> Student:
-    """Keep evenly spaced layers, and in each the feed-forward units with the largest weights."""
-    student = Student(replace(base.shape, layers=layers, inner=min(inner, base.shape.inner)), base.tokenizer)
-    new = {name: value for name, value in base.state_dict().items() if not name.startswith("layers.")}
-    for i, source in enumerate(torch.linspace(0, base.shape.layers - 1, layers).round().int().tolist()):
-        layer = base.layers[source].state_dict()
-        units = (layer["up.weight"].norm(dim=1) * layer["down.weight"].norm(dim=0)).topk(student.shape.inner).indices
-        layer |= {name: layer[name][units] for name in ("up.weight", "up.bias")}
-        layer["down.weight"] = layer["down.weight"][:, units]
-        new |= {f"layers.{i}.{name}": value for name, value in layer.items()}
-    student.load_state_dict(new)
     return student

@@ -7,11 +7,13 @@ from typing import Any
 import click
 import torch
 
-from training import augment, base, calibrate, compare, distil, export, fine_tune, rows, teach, vary
+from greenlens.infer.model import Model
+from training import ask, augment, base, calibrate, compare, distil, export, fine_tune, rows, shrink, teach, vary
 from training.files import OWN_DATA, PROJECT, SHIPPED, TrainingError
 from training.fitting import Corpus, Schedule, predict
 from training.student import load_student, save_student
 
+LAYERS = 6
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 NEW_FOLDER = click.Path(file_okay=False, path_type=Path)
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
@@ -44,7 +46,7 @@ class Steps(click.Group):
 
 @click.group(cls=Steps, context_settings={"show_default": True})
 def main() -> None:
-    """Train the model. The steps, in order: rows, vary, base, teach, distil, compare, calibrate, export."""
+    """Train the model. The steps, in order: rows, vary, base, teach or ask, distil, compare, calibrate, export."""
 
 
 def unless_done(path: Path) -> Path:
@@ -89,10 +91,13 @@ def vary_step(name: str, seed: int, work: Path) -> None:
 @seed_option
 @work_option
 def base_step(name: str, seed: int, work: Path) -> None:
-    """Fetch the student's base model and cut its vocabulary to the rows."""
+    """Fetch the student's base model and cut its vocabulary to the rows, and keep its embedding of each."""
     path = unless_done(work / "base.pt")
     torch.manual_seed(seed)
     student = base.from_public(name, [row.text for row in rows.load_rows(work / "rows.jsonl") if row.split != "dev"])
+    texts = list({row.text: None for row in all_rows(work)})
+    meaning = predict(student, Corpus(student.tokenizer, texts))[1].half().cpu().numpy()
+    ask.save_answers(work / "teachers" / "base.npz", keys=ask.keys_of(texts), meaning=meaning)
     save_student(student, path)
     click.echo(student.shape)
 
@@ -112,28 +117,60 @@ def teachers(work: Path) -> list[Path]:
     return sorted(path for path in work.glob("teachers/*.npz") if not path.name.startswith("draft-"))
 
 
+@main.command("ask")
+@click.option("--model-dir", type=FOLDER, default=SHIPPED)
+@work_option
+def ask_step(model_dir: Path, work: Path) -> None:
+    """Keep an existing model's answers as a teacher's. This needs no GPU."""
+    model = Model(model_dir)
+    ask.ask(model, [row.question for row in all_rows(work)], work / "teachers" / f"{model.version}.npz")
+
+
 @main.command("distil")
-@click.option("--layers", default=4)
-@click.option("--inner", default=1536, help="Feed-forward width.")
-@click.option("--start", type=FOLDER, help="Go on from this model folder, which then sets the shape.")
+@click.option(
+    "--start",
+    type=click.Path(exists=True, path_type=Path),
+    help="Go on from this model folder or student file, and not from the base model.",
+)
+@click.option("--layers", type=int, help=f"Cut to this many. The base model is cut to {LAYERS}.")
+@click.option("--inner", type=int, help="Cut the feed-forward width to this.")
+@click.option("--attention-heads", type=int, help="Cut to this many.")
 @click.option("--word-rate", default=0.0, help="Learning rate of the word embeddings.")
+@click.option("--pool-share", default=1.0, help="Share of the unlabelled rows that an epoch sees.")
 @schedule_options(epochs=12, tokens=32_768, rate=5e-4)
 @name_option
 @work_option
 def distil_step(
-    layers: int, inner: int, start: Path | None, word_rate: float, name: str, work: Path, **schedule: Any
+    start: Path | None,
+    layers: int | None,
+    inner: int | None,
+    attention_heads: int | None,
+    word_rate: float,
+    pool_share: float,
+    name: str,
+    work: Path,
+    **schedule: Any,
 ) -> None:
     """Train a student on the mean of every teacher in the work folder."""
     path = unless_done(work / "students" / f"{name}.pt")
-    whole = export.from_folder(start) if start else load_student(work / "base.pt")
-    student = export.from_folder(start) if start else base.shrunk(whole, layers=layers, inner=inner)
+    taught = [row for row in all_rows(work) if row.split != "dev"]
+    texts = [row.text for row in taught]
+    student = export.from_folder(start) if start and start.is_dir() else load_student(start or work / "base.pt")
+    shape = student.shape
+    student = shrink.with_layers(student, min(layers or (shape.layers if start else LAYERS), shape.layers))
+    student = shrink.narrowed(
+        student,
+        texts,
+        inner=min(inner or shape.inner, shape.inner),
+        attention_heads=min(attention_heads or shape.attention_heads, shape.attention_heads),
+    )
     distil.distil(
         student,
-        whole,
-        all_rows(work),
+        taught,
         teachers(work),
         schedule=Schedule(**schedule),
         word_rate=word_rate,
+        pool_share=pool_share,
         progress=path.with_suffix(".progress"),
     )
     save_student(student, path)
@@ -145,7 +182,7 @@ def compare_step(work: Path) -> None:
     """Score the teachers' mean and every student on the dev rows."""
     dev = [row for row in rows.load_rows(work / "rows.jsonl") if row.split == "dev"]
     texts = [row.text for row in dev]
-    logits = {"teachers": teach.answers(teachers(work), texts)[0]}
+    logits = {"teachers": ask.answers(teachers(work), texts)[0]}
     for path in sorted(work.glob("students/*.pt")):
         student = load_student(path)
         logits[path.stem] = predict(student, Corpus(student.tokenizer, texts))[0]

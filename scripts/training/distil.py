@@ -8,18 +8,17 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cosine_similarity
 
+from training.ask import answers
 from training.fitting import DEVICE, Corpus, Indices, Schedule, fit, mixed_precision, on_device
 from training.heads import COLUMNS, EXCLUSIVE, SPANS
 from training.labels import WEAK
 from training.losses import as_tensors, loss_of, probabilities
 from training.rows import Row
 from training.student import Student
-from training.teach import answers, training_indices
 
 HEAT = 2.0  # softens the teachers' answers, so that the student also learns which wrong labels are near
 MEANING = 10.0  # weight of the embedding's distance from the base model's
-MEANING_EVERY = 6  # the base model reads only every sixth row, as reading costs a third of training
-SAMENESS = 2.0  # weight of the gap between a row's probabilities and those of its renamed twin
+SAMENESS = 6.0  # weight of the gap between a row's probabilities and those of its renamed twin
 
 _HEAD_WEIGHTS = torch.ones(len(COLUMNS) + 1, device=DEVICE)
 _HEAD_WEIGHTS[SPANS["claim"]] = 4.0
@@ -33,7 +32,7 @@ def imitation_loss(logits: Tensor, wanted: Tensor, known: Tensor) -> Tensor:
 
 
 def meaning_loss(embedding: Tensor, meaning: Tensor) -> Tensor:
-    return MEANING * (1 - cosine_similarity(embedding, meaning)).mean()
+    return MEANING * (1 - cosine_similarity(embedding, meaning))
 
 
 def _uncontradicted(wanted: Tensor, targets: Tensor, weights: Tensor) -> Tensor:
@@ -46,40 +45,37 @@ def _uncontradicted(wanted: Tensor, targets: Tensor, weights: Tensor) -> Tensor:
 
 def distil(
     student: Student,
-    base: Student,
     rows: Sequence[Row],
     teachers: Sequence[Path],
     *,
     schedule: Schedule,
     word_rate: float,
+    pool_share: float,
     progress: Path,
 ) -> None:
-    """`base` gives the embedding to keep. It shares the student's tokenizer."""
     rows = [row for row in rows if row.split != "dev"]
-    wanted, answered = answers(teachers, [row.question for row in rows])
+    questions = [row.question for row in rows]
+    wanted, answered = answers(teachers, questions)
+    meaning, has_meaning = answers(teachers, [row.text for row in rows], "meaning")  # a name is part of the meaning
     targets, weights = as_tensors([row.labels for row in rows])
     known = answered[:, None] & _uncontradicted(wanted, targets, weights)
     paired = np.array([bool(row.twin) for row in rows])
     twin_of = len(rows) + np.cumsum(paired) - 1  # twins follow the rows in the corpus
-    texts = [row.text for row in rows] + [row.twin for row in rows if row.twin]
-    corpus = Corpus(student.tokenizer, texts)
-    base.to(DEVICE)
+    corpus = Corpus(student.tokenizer, [row.text for row in rows] + [row.twin for row in rows if row.twin])
 
     def batch_loss(group: Indices) -> Tensor:
         first, others = group[paired[group]], group[~paired[group]]
-        read = np.concatenate([first, twin_of[first], others])
         at = on_device(np.concatenate([first, first, others]))
         with mixed_precision():
-            logits, embedding = student(*corpus.inputs(read))
-            with torch.no_grad():
-                meaning = base(*corpus.inputs(read[::MEANING_EVERY]))[1]
+            logits, embedding = student(*corpus.inputs(np.concatenate([first, twin_of[first], others])))
+        is_twin = on_device(np.repeat([0, 1, 0], [len(first), len(first), len(others)])).bool()
         named, renamed = probabilities(logits[: 2 * len(first)]).tensor_split(2)
         return (
             imitation_loss(logits, wanted[at], known[at])
-            + meaning_loss(embedding[::MEANING_EVERY], meaning)
+            + (meaning_loss(embedding, meaning[at]) * (has_meaning[at] & ~is_twin)).mean()
             + loss_of(logits, targets[at], weights[at])
             + SAMENESS * ((named - renamed).abs() * _HEAD_WEIGHTS).sum() / len(logits)
         )
 
-    rates = {"words": word_rate}
-    fit(student, corpus, training_indices(rows), batch_loss, schedule=schedule, rates=rates, progress=progress)
+    repeats = np.array([row.repeat * (pool_share if row.split == "pool" else 1) for row in rows])
+    fit(student, corpus, repeats, batch_loss, schedule=schedule, rates={"words": word_rate}, progress=progress)

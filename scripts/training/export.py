@@ -57,8 +57,9 @@ def from_folder(folder: Path) -> Student:
         raise TrainingError(f"{folder} is no model folder: it has no model.onnx")
     model = onnx.load(folder / "model.onnx")
     shape = next(json.loads(entry.value) for entry in model.metadata_props if entry.key == "shape")
-    student = Student(Shape(**shape), Tokenizer.from_file(str(folder / "tokenizer.json")))
     stored = {tensor.name: numpy_helper.to_array(tensor).astype(np.float32) for tensor in model.graph.initializer}
+    shape["head_width"] = stored["layers.0.qkv.bias"].size // (3 * shape["attention_heads"])
+    student = Student(Shape(**shape), Tokenizer.from_file(str(folder / "tokenizer.json")))
     weights = {}
     for name in student.state_dict():
         array = stored.get(name)

@@ -51,12 +51,12 @@ def fine_tune(
         with mixed_precision():
             logits, embedding = student(*corpus.inputs(group))
         at = on_device(group)
-        held = imitation_loss(logits, wanted[at], ~corrected[at, None]) + meaning_loss(embedding, meaning[at])
+        held = imitation_loss(logits, wanted[at], ~corrected[at, None]) + meaning_loss(embedding, meaning[at]).mean()
         return held + CORRECTION_WEIGHT * loss_of(logits, targets[at], weights[at])
 
     repeat = int(np.clip(CORRECTED_SHARE * len(anchors) / len(corrections), 1, 20))
-    rows = np.repeat(np.arange(len(wanted)), [repeat] * len(corrections) + [1] * len(anchors))
-    fit(student, corpus, rows, batch_loss, schedule=schedule, rates={"words": 0.0}, progress=progress)
+    repeats = np.array([repeat] * len(corrections) + [1] * len(anchors))
+    fit(student, corpus, repeats, batch_loss, schedule=schedule, rates={"words": 0.0}, progress=progress)
     round_fairly(student)
     said = predict(student, corpus)[0][:, 0].sigmoid() >= student.thresholds["claim"]
     before = wanted[:, 0].sigmoid() >= student.thresholds["claim"]

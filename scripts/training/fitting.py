@@ -87,7 +87,7 @@ def predict(model: nn.Module, corpus: Corpus) -> list[Tensor]:
 def fit(
     model: nn.Module,
     corpus: Corpus,
-    rows: Indices,
+    repeats: NDArray[np.float64],
     batch_loss: Callable[[Indices], Tensor],
     *,
     schedule: Schedule,
@@ -96,47 +96,63 @@ def fit(
 ) -> None:
     """Train with a linear warm-up and decay, going on from `progress` if an earlier run left it.
 
+    `repeats` says how often each row is seen in an epoch; a fraction is a chance, drawn anew for each epoch.
     `rates` gives the parameters whose names start with a key their own learning rate; 0 freezes them.
     """
-    optimiser = _optimiser(model.to(DEVICE).train(), schedule.rate, rates)
+    optimisers = _optimisers(model.to(DEVICE).train(), schedule.rate, rates)
     rng = np.random.default_rng(schedule.seed)
-    groups = [group for _ in range(schedule.epochs) for group in corpus.batches(rows, schedule.tokens, rng)]
-    first = _resume(model, optimiser, progress)
+    draws = [(repeats + rng.random(len(repeats))).astype(np.int64) for _ in range(schedule.epochs)]
+    epochs = [np.repeat(np.arange(len(repeats)), times) for times in draws]
+    groups = [group for rows in epochs for group in corpus.batches(rows, schedule.tokens, rng)]
+    first = _resume(model, optimisers, progress)
     started = saved = time.monotonic()
     for step in range(first, len(groups)):
         done = (step + 0.5) / len(groups)
-        for parameters in optimiser.param_groups:
+        for parameters in (group for optimiser in optimisers for group in optimiser.param_groups):
             parameters["lr"] = parameters["peak"] * min(done / WARM_UP, (1 - done) / (1 - WARM_UP))
         torch.manual_seed(schedule.seed * len(groups) + step)  # so that dropout is the same after an interruption
         loss = batch_loss(groups[step])
         torch.autograd.backward(loss)
-        nn.utils.clip_grad_norm_(model.parameters(), 2.0)
-        optimiser.step()
-        optimiser.zero_grad()
+        nn.utils.clip_grad_norm_([each for group in optimisers[0].param_groups for each in group["params"]], 2.0)
+        for optimiser in optimisers:
+            optimiser.step()
+            optimiser.zero_grad()
         if (step + 1) % max(len(groups) // 10, 1) == 0:
             print(f"step {step + 1} of {len(groups)}, {time.monotonic() - started:.0f} s, loss {loss:.3f}", flush=True)
         if time.monotonic() - saved >= SAVE_EVERY:
             with whole(progress) as draft:
-                torch.save({"step": step + 1, "model": model.state_dict(), "optimiser": optimiser.state_dict()}, draft)
+                states = [optimiser.state_dict() for optimiser in optimisers]
+                torch.save({"step": step + 1, "model": model.state_dict(), "optimisers": states}, draft)
             saved = time.monotonic()
     progress.unlink(missing_ok=True)
 
 
-def _optimiser(model: nn.Module, default: float, rates: Mapping[str, float]) -> torch.optim.AdamW:
+def _optimisers(model: nn.Module, default: float, rates: Mapping[str, float]) -> list[torch.optim.Optimizer]:
+    """The first is for dense weights. A sparse table gets its own, which touches only the words of a batch."""
+    tables = {module.weight for module in model.modules() if isinstance(module, nn.Embedding) and module.sparse}
     by_rate: dict[float, list[nn.Parameter]] = {}
     for name, parameter in model.named_parameters():
         rate = next((rate for prefix, rate in rates.items() if name.startswith(prefix)), default)
         parameter.requires_grad = rate > 0
         by_rate.setdefault(rate, []).append(parameter)
-    groups = [{"params": parameters, "peak": rate} for rate, parameters in by_rate.items() if rate]
-    return torch.optim.AdamW(groups, betas=(0.9, 0.98), eps=1e-6, fused=True)
+    dense, sparse = (
+        [
+            {"params": chosen, "peak": rate}
+            for rate, parameters in by_rate.items()
+            if rate and (chosen := [each for each in parameters if (each in tables) == is_table])
+        ]
+        for is_table in (False, True)
+    )
+    main = torch.optim.AdamW(dense, betas=(0.9, 0.98), eps=1e-6, fused=True)
+    return [main, torch.optim.SparseAdam(sparse, betas=(0.0, 0.9), eps=1e-3)] if sparse else [main]
 
 
-def _resume(model: nn.Module, optimiser: torch.optim.AdamW, progress: Path) -> int:
+def _resume(model: nn.Module, optimisers: Sequence[torch.optim.Optimizer], progress: Path) -> int:
     if not progress.exists():
         return 0
     saved = torch.load(progress, map_location=DEVICE)
     model.load_state_dict(saved["model"])
-    optimiser.load_state_dict(saved["optimiser"])
+    for optimiser, state in zip(optimisers, saved["optimisers"], strict=True):
+        optimiser.load_state_dict(state)
     print(f"going on from step {saved['step']}")
     return int(saved["step"])

@@ -13,6 +13,10 @@ COMPANIES = (OWN_DATA / "companies.txt").read_text(encoding="utf-8").splitlines(
 
 _WORD = r"[A-ZÄÖÜ][\w&-]+"
 _FORMS = ["Inc", "Ltd", "plc", "Group", "AG", "GmbH", "Oyj", "Corp", "Corporation", "Holdings", "AB", "ASA", "SA", "SE"]
+_SOUNDS = """Green Eco Terra Petro Sun Bio Blue North Pure Iron Wood Stone Field Wind Ocean Earth Black White Star River
+    Forest Clear Bright Volt Gold Oak Falcon Sky Harbour Nature""".split()  # noqa: SIM905
+_TRADES = """Energy Foods Motors Bank Industries Resources Brands Systems Oil Gas Coal Mining Steel Cement Solar Wind
+    Power Renewables Air Airlines Shipping Chemicals Pharma Toys Fashion Water Organics Insurance""".split()  # noqa: SIM905
 _KNOWN = "|".join(map(re.escape, sorted(COMPANIES, key=len, reverse=True)))
 _NAMED = re.compile(
     rf"\[ORG\]|(?<![A-Za-z])(?:{_KNOWN})(?![A-Za-z])|\b(?!The\b)(?:{_WORD} ){{1,2}}(?:{'|'.join(_FORMS)})\b"
@@ -70,14 +74,20 @@ def without_speaker(text: str) -> str | None:
 
 def any_name(rng: random.Random) -> str:
     """A real name, a made-up one, or one that sounds green or dirty: none of them may sway a label."""
-    if rng.random() < 0.55:
+    if rng.random() < 0.4:
         return rng.choice(COMPANIES)
     syllables = [
         rng.choice("bcdfghklmnprstvwz") + rng.choice("aeiou") + rng.choice(["", "", "n", "r", "l", "x"]) for _ in "123"
     ]
     stem = "".join(syllables[: rng.randint(2, 3)]).capitalize()
-    sounds = ["Green", "Eco", "Terra", "Petro", "Sun", "Bio", "Blue", "North", "Pure", "Iron"]
-    trades = ["Energy", "Foods", "Motors", "Bank", "Industries", "& Co", "Resources", "Brands", "Systems"]
+    sound, trade = rng.choice(_SOUNDS), rng.choice(_TRADES)
     return rng.choice(
-        [stem, stem, stem[:3].upper(), rng.choice(sounds) + syllables[0], f"{stem} {rng.choice(_FORMS + trades)}"]
+        [
+            stem,
+            stem[:3].upper(),
+            sound + rng.choice([syllables[0], rng.choice(_SOUNDS).lower(), trade]),
+            f"{stem} {rng.choice(_FORMS)}",
+            f"{rng.choice([stem, sound + syllables[0], rng.choice(COMPANIES).split()[0]])} {trade}",
+            f"{stem} & {rng.choice(COMPANIES).split()[0]}",
+        ]
     )

@@ -44,7 +44,7 @@ class Row:
     source: str
     split: str = "pool"  # or train or dev
     labels: Labels = field(default_factory=dict)
-    repeat: int = 1
+    repeat: float = 1
     variants: int = 0
     asked: str = ""  # the English of a translation, or the text less its company's name: teachers are asked this
     twin: str = ""  # the same text with another company's name, which must get the same answer

@@ -24,7 +24,7 @@ class Source:
     path: str
     licence: str
     label: labels.Labeller
-    repeat: int = 1  # times that a row is seen in an epoch: small sets would drown otherwise
+    repeat: float = 1  # times that a row is seen in an epoch: small sets would drown otherwise
     variants: int = 0  # reworded copies of a row for the teachers to label
     implies_no: tuple[str, ...] = ("criteria",)  # a head that never sees such text would speak up on it
 

@@ -26,14 +26,15 @@ class Shape:
     layers: int
     inner: int
     attention_heads: int
+    head_width: int
 
 
 class Layer(nn.Module):
     def __init__(self, shape: Shape) -> None:
         super().__init__()
         self.attention_heads = shape.attention_heads
-        self.qkv = nn.Linear(shape.width, 3 * shape.width)
-        self.mix = nn.Linear(shape.width, shape.width)
+        self.qkv = nn.Linear(shape.width, 3 * shape.attention_heads * shape.head_width)
+        self.mix = nn.Linear(shape.attention_heads * shape.head_width, shape.width)
         self.mix_norm = nn.LayerNorm(shape.width, EPSILON)
         self.up = nn.Linear(shape.width, shape.inner)
         self.down = nn.Linear(shape.inner, shape.width)
@@ -54,7 +55,7 @@ class Student(nn.Module):
         super().__init__()
         self.shape, self.tokenizer = shape, tokenizer
         self.thresholds = dict.fromkeys(LABELS, 0.5)
-        self.words = nn.Embedding(shape.pieces, shape.width)
+        self.words = nn.Embedding(shape.pieces, shape.width, sparse=True)
         self.positions = nn.Parameter(torch.zeros(WINDOW, shape.width))
         self.norm = nn.LayerNorm(shape.width, EPSILON)
         self.layers = nn.ModuleList(Layer(shape) for _ in range(shape.layers))

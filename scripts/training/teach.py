@@ -11,8 +11,8 @@ import torch
 from torch import Tensor, nn
 from transformers import AutoModel
 
-from training.files import TrainingError, key_of, whole
-from training.fitting import DEVICE, Corpus, Indices, Schedule, fit, mixed_precision, on_device, predict
+from training.ask import keys_of, save_answers
+from training.fitting import Corpus, Indices, Schedule, fit, mixed_precision, on_device, predict
 from training.heads import COLUMNS
 from training.losses import as_tensors, loss_of
 from training.rows import Row
@@ -36,10 +36,6 @@ class Teacher(nn.Module):
         return (self.heads(masked_mean(self.encoder(ids, mask)[0], mask)).float(),)
 
 
-def training_indices(rows: Sequence[Row]) -> Indices:
-    return np.repeat(np.arange(len(rows)), [row.repeat for row in rows])
-
-
 def teach(rows: Sequence[Row], base: str, path: Path, *, english: bool, schedule: Schedule) -> None:
     torch.manual_seed(schedule.seed)
     teacher, tokenizer = Teacher(base), base_tokenizer(base)
@@ -55,29 +51,8 @@ def teach(rows: Sequence[Row], base: str, path: Path, *, english: bool, schedule
         return loss_of(logits, targets[at], weights[at])
 
     progress = path.with_suffix(".progress")
-    fit(teacher, corpus, training_indices(taught), batch_loss, schedule=schedule, rates=RATES, progress=progress)
+    repeats = np.array([row.repeat for row in taught])
+    fit(teacher, corpus, repeats, batch_loss, schedule=schedule, rates=RATES, progress=progress)
     questions = list(dict.fromkeys(row.question for row in rows))
     (logits,) = predict(teacher, Corpus(tokenizer, questions))
-    with whole(path) as draft:
-        np.savez(draft, keys=_keys(questions), logits=logits.half().cpu().numpy())
-
-
-def _keys(texts: Sequence[str]) -> np.ndarray:
-    return np.array([int(key_of(text), 16) for text in texts], np.uint64)
-
-
-def answers(paths: Sequence[Path], texts: Sequence[str]) -> tuple[Tensor, Tensor]:
-    """The mean logits of the teachers that read each text, and whether any did."""
-    if not paths:
-        raise TrainingError("there are no teachers' answers: run the teach step first")
-    wanted = _keys(texts)
-    total, votes = np.zeros((len(texts), len(COLUMNS)), np.float32), np.zeros((len(texts), 1), np.float32)
-    for path in paths:
-        with np.load(path) as saved:
-            keys, logits = saved["keys"], saved["logits"]
-        order = keys.argsort()
-        at = order[np.searchsorted(keys, wanted, sorter=order) % len(keys)]
-        found = (keys[at] == wanted)[:, None]
-        total += logits[at] * found
-        votes += found
-    return torch.from_numpy(total / votes.clip(1)).to(DEVICE), torch.from_numpy(votes[:, 0] > 0).to(DEVICE)
+    save_answers(path, keys=keys_of(questions), logits=logits.half().cpu().numpy())

@@ -97,6 +97,11 @@ class Model:
         vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
         return np.hstack([p, vectors]).astype(np.float16)
 
+    def first_window(self, texts: Sequence[str]) -> tuple[Floats, Floats]:
+        """The raw logits and embedding of as much of each text as training reads."""
+        encodings = self._tokenizer.encode_batch_fast(list(texts), add_special_tokens=False)
+        return self._run_windows([[_START, *encoding.ids[: self._room], _END] for encoding in encodings])
+
     def _windows(self, ids: list[int]) -> list[list[int]]:
         """Overlapping stretches of equal length that cover all of `ids`."""
         if len(ids) <= self._room:
