@@ -8,11 +8,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from greenlens.cli import options
+from greenlens.files import Upload, analyse_file
 from greenlens.infer.encoder import Encoder
 from greenlens.infer.model import Model
 from greenlens.judge.brand import CAP, CRITERIA, HEAVY, BrandPage, brand_page, brand_score
 from greenlens.judge.trade import TRADES, votes
-from greenlens.pipeline import analyse_file
 from greenlens.records.report import Report
 from greenlens.records.site import Trade
 
@@ -25,7 +25,7 @@ class Page(Struct, frozen=True):
 
 def read_page(path: Path, encoder: Encoder) -> Page:
     """Every page is taken for a home page, which is where a sentence counts most."""
-    analysed = analyse_file(path.read_bytes(), encoder, name=path.name, url=path.name)
+    analysed = analyse_file(Upload(path.read_bytes(), path.name, path.name), encoder)
     ballots = votes(analysed.report.sentences, analysed.embeddings, encoder.model)
     return Page(path, analysed.report, brand_page(analysed.report, ballots, front=True))
 

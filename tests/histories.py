@@ -5,7 +5,7 @@ from contextlib import closing
 
 from msgspec.structs import replace
 
-from greenlens import pipeline
+from greenlens.files import Upload, analyse_file
 
 GENERIC = "Our jackets are eco-friendly and kind to the planet."
 RECYCLED = "Our bottles are made with 80% recycled plastic."
@@ -57,7 +57,7 @@ def titles(client, **query):
 def save(services, content, *, model=None, **fields):
     """Save a PDF's bytes, or lines as a page, with fields of the report (such as `read_at`) set at will."""
     pdf = content if isinstance(content, bytes) else None
-    result = pipeline.analyse_file(pdf or "\n\n".join(content).encode(), services.encoder, name="saved")
+    result = analyse_file(Upload(pdf or "\n\n".join(content).encode(), "saved"), services.encoder)
     fields = {"kind": "pdf" if pdf else "page", "url": "https://shop.example/green", **fields}
     report = replace(result.report, model=model or result.report.model, **fields)
     return services.store.save(report, result.embeddings, pdf=pdf)

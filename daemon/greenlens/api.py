@@ -7,6 +7,7 @@ from typing import get_args
 
 from greenlens import pipeline
 from greenlens.errors import GreenlensError
+from greenlens.files import Upload, analyse_file, analyse_source
 from greenlens.infer.encoder import Encoder
 from greenlens.infer.model import Model
 from greenlens.paths import MODEL_DIR
@@ -32,8 +33,7 @@ def analyse(
     else:
         path = Path(source)
         data, name, url = load(path), path.name, path.resolve().as_uri()
-    encoder = _encoder(Path(model_dir))
-    return pipeline.analyse_file(data, encoder, name=name, url=url, region=region, password=password).report
+    return analyse_file(Upload(data, name, url, region, password), _encoder(Path(model_dir))).report
 
 
 def analyse_text(
@@ -43,7 +43,7 @@ def analyse_text(
     _check(region)
     origin = pipeline.Origin(kind="text", title="Text", region=region, language=language)
     analysis = pipeline.Analysis(origin, _encoder(Path(model_dir)))
-    return pipeline.analyse_source(whole("text", text_blocks(text)), analysis).report
+    return analyse_source(whole("text", text_blocks(text)), analysis).report
 
 
 def _check(region: str) -> None:

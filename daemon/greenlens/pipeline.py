@@ -4,10 +4,8 @@ import hashlib
 import secrets
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing
 from datetime import UTC, datetime
 from itertools import chain
-from pathlib import PurePath
 
 import numpy as np
 from msgspec import Struct, field
@@ -23,8 +21,7 @@ from greenlens.judge.risk import greenwashing_risk
 from greenlens.judge.scorecard import score
 from greenlens.judge.verdicts import judge_claims
 from greenlens.normalise import normalise
-from greenlens.read import read
-from greenlens.records.blocks import Block, DocumentKind, Segment, Source, Unread
+from greenlens.records.blocks import Block, DocumentKind, Segment, Unread
 from greenlens.records.claims import Pledge, Region
 from greenlens.records.labels import Labels
 from greenlens.records.report import Report, Scores, Sentence
@@ -235,39 +232,3 @@ def _merged(parts: Iterable[Unread]) -> tuple[Unread, ...]:
 
 def content_hash(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
-
-
-def file_origin(source: Source, data: bytes, *, name: str, url: str | None, region: Region) -> Origin:
-    return Origin(
-        kind=source.kind,
-        title=source.title or PurePath(name).name or "Untitled",
-        url=url,
-        region=region,
-        language=source.language,
-        page_count=source.page_count,
-        content_hash=content_hash(data),
-    )
-
-
-def analyse_source(source: Source, analysis: Analysis, *, progress: Callable[[int], None] = lambda _: None) -> Analysed:
-    """Read an opened document to its end. `progress` is told how many pages are done."""
-    unread: list[Unread] = []
-    with closing(source.parts) as parts:
-        for part in parts:
-            analysis.add(part.blocks)
-            unread += part.unread
-            progress(part.pages_done)
-    return analysis.report(unread=unread)
-
-
-def analyse_file(
-    data: bytes,
-    encoder: Encoder,
-    *,
-    name: str = "",
-    url: str | None = None,
-    region: Region = "EU",
-    password: str | None = None,
-) -> Analysed:
-    source = read(data, name=name, url=url, password=password)
-    return analyse_source(source, Analysis(file_origin(source, data, name=name, url=url, region=region), encoder))

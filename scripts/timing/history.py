@@ -12,10 +12,11 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from greenlens.files import Upload, analyse_file
 from greenlens.infer.encoder import Encoder
 from greenlens.infer.model import Model
 from greenlens.judge.compare import compare
-from greenlens.pipeline import Analysed, analyse_file, new_id
+from greenlens.pipeline import Analysed, new_id
 from greenlens.records.history import Lookup
 from greenlens.store import Store
 from greenlens.store.archive import export_history
@@ -58,7 +59,7 @@ def _samples(encoder: Encoder) -> tuple[list[Analysed], list[Analysed]]:
     chance = random.Random(0)
 
     def document(length: int) -> Analysed:
-        return analyse_file("\n\n".join(chance.choices(texts, k=length)).encode(), encoder, name="sample.txt")
+        return analyse_file(Upload("\n\n".join(chance.choices(texts, k=length)).encode(), "sample.txt"), encoder)
 
     return [document(_PAGE_SENTENCES) for _ in range(100)], [document(_REPORT_SENTENCES) for _ in range(2)]
 

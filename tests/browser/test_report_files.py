@@ -4,8 +4,8 @@ from msgspec.structs import replace
 
 from daemons import wait_for
 from greenlens import limits
-from greenlens.intake import Upload, begin, keep
-from greenlens.pipeline import analyse_source
+from greenlens.files import Upload, analyse_file
+from greenlens.intake import keep
 from report_screen import SPECIFIC, VAGUE, Screen, long_report, short_report
 
 DROP = """(bytes, size) => {
@@ -88,7 +88,7 @@ def test_a_restart_under_a_tab_without_the_file_says_so(browser, daemon, tmp_pat
 
 def test_a_pdf_scored_by_another_model_can_be_scored_again(browser, daemon, services, tmp_path):
     upload = Upload(short_report())
-    old = analyse_source(*begin(upload, services.private_encoder))
+    old = analyse_file(upload, services.private_encoder)
     id = keep(services.store, replace(old, report=replace(old.report, model="an older one")), upload.data)
     screen = Screen(browser, tmp_path, id=id)
     screen.text(".banner", "another model")

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from greenlens import pipeline
+from greenlens.files import Upload, analyse_file
 from greenlens.records.labels import Labels
 from greenlens.store.addresses import page_address
 from histories import CUT, GENERIC, NEUTRAL, PLAIN, RECYCLED, WIND, blocks, look_up, save, scroll, visit
@@ -117,8 +117,8 @@ def test_a_frame_that_was_not_read_or_a_download_drops_nothing(client, services)
 
 def test_a_new_model_neither_drops_nor_adds(client, services):
     def check(model, blind_to):
-        result = pipeline.analyse_file(
-            "\n\n".join([*PAGE, model]).encode(), services.encoder, url="https://shop.example/"
+        result = analyse_file(
+            Upload("\n\n".join([*PAGE, model]).encode(), url="https://shop.example/"), services.encoder
         )
         sentences = [
             replace(s, labels=Labels(), verdict=None) if s.text == blind_to else s for s in result.report.sentences

@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from greenlens.files import Upload, analyse_file
 from greenlens.infer.encoder import Encoder
 from greenlens.judge.brand import CRITERIA, BrandPage, brand_page, brand_score
 from greenlens.judge.trade import TRADES, votes
-from greenlens.pipeline import analyse_file
 from greenlens.records.site import Proof
 from sites import page
 
@@ -31,7 +31,7 @@ def standings(pages, trade="fashion"):
 @pytest.fixture
 def read(model):
     def read_page(*paragraphs):
-        analysed = analyse_file(page("Page", *paragraphs)[2], Encoder(model), url="https://shop.test/")
+        analysed = analyse_file(Upload(page("Page", *paragraphs)[2], url="https://shop.test/"), Encoder(model))
         return brand_page(analysed.report, votes(analysed.report.sentences, analysed.embeddings, model), front=True)
 
     return read_page

@@ -115,10 +115,10 @@ def corrections() -> None:
 @options.model_dir
 def rescore(model_dir: Path) -> None:
     """Score the stored PDFs that another model or other rules scored. The old results stay, as earlier versions."""
+    from greenlens.files import Upload, analyse_file
     from greenlens.infer.encoder import Encoder
     from greenlens.infer.model import Model
     from greenlens.judge import RULES_VERSION
-    from greenlens.pipeline import analyse_file
 
     encoder, failed = Encoder(Model(model_dir)), False
     with opened_store() as store:
@@ -128,7 +128,7 @@ def rescore(model_dir: Path) -> None:
         for entry in outdated:
             try:
                 pdf, region = store.pdf(entry.id), store.report(entry.id).region
-                result = analyse_file(pdf, encoder, name=entry.title, url=entry.url, region=region)
+                result = analyse_file(Upload(pdf, entry.title, entry.url, region), encoder)
                 store.save(result.report, result.embeddings, pdf=pdf)
             except GreenlensError as error:
                 complain(entry.title, error)

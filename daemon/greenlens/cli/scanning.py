@@ -15,13 +15,13 @@ from greenlens import export, intake
 from greenlens.cli.output import complain, plain, print_json
 from greenlens.cli.summary import print_report
 from greenlens.errors import GreenlensError
+from greenlens.files import Upload, analyse_source, begin
 from greenlens.infer.cache import Cache
 from greenlens.infer.encoder import Encoder
 from greenlens.infer.model import Model
-from greenlens.intake import Upload
 from greenlens.normalise import well_formed
 from greenlens.paths import data_home
-from greenlens.pipeline import Analysed, analyse_source, new_id
+from greenlens.pipeline import Analysed, new_id
 from greenlens.read import load
 from greenlens.records.claims import Region
 from greenlens.records.report import Report
@@ -162,7 +162,7 @@ class _Scan:
         return analysed.report, upload
 
     def _analyse(self, upload: Upload) -> tuple[Analysed, bool]:
-        source, analysis = intake.begin(upload, self._encoder)
+        source, analysis = begin(upload, self._encoder)
         hidden = not source.page_count or not sys.stderr.isatty()
         with click.progressbar(
             length=source.page_count or 1, label=plain(upload.name), file=sys.stderr, hidden=hidden

@@ -12,6 +12,7 @@ from greenlens.crawl.choice import topic_of
 from greenlens.crawl.markup import Outline, Sitemap
 from greenlens.crawl.plan import Crawl
 from greenlens.errors import GreenlensError
+from greenlens.files import Upload, analyse_file
 from greenlens.infer.encoder import Encoder
 from greenlens.judge.brand import BrandPage, brand_page, brand_score
 from greenlens.judge.risk import greenwashing_risk
@@ -60,7 +61,7 @@ class SiteCheck:
         return Progress(self.id, crawl.requests, crawl.wait, crawl.pages_read, crawl.pages_wanted, len(crawl.missed))
 
     def _read(self, url: str, data: bytes, outline: Outline) -> bool:
-        analysed = pipeline.analyse_file(data, self._encoder, name="Untitled.html", url=url, region=self._region)
+        analysed = analyse_file(Upload(data, "Untitled.html", url, self._region), self._encoder)
         report = analysed.report
         if report.title == "Untitled.html":
             report = replace(report, title=url)

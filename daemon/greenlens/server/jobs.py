@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from greenlens import intake, limits
 from greenlens.errors import GreenlensError
+from greenlens.files import Upload, analyse_source, begin
 from greenlens.infer.encoder import Encoder
-from greenlens.intake import Upload
-from greenlens.pipeline import Analysed, Analysis, analyse_source, new_id
+from greenlens.pipeline import Analysed, Analysis, new_id
 from greenlens.records.report import Report
 from greenlens.server.traffic import Traffic
 from greenlens.server.wire import failure
@@ -149,7 +149,7 @@ class Jobs:
 
         try:
             encoder = Encoder(self._encoder.model) if job.private else self._encoder
-            source, analysis = intake.begin(upload, encoder, id=job.id, checkpoint=checkpoint)
+            source, analysis = begin(upload, encoder, id=job.id, checkpoint=checkpoint)
             job.title, job.kind, job.page_count = analysis.origin.title, source.kind, source.page_count
             job.analysis = analysis
             result = analyse_source(source, analysis, progress=progress)

@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from greenlens.errors import GreenlensError
-from greenlens.intake import Upload
+from greenlens.files import Upload
 from greenlens.read import pdf
 from greenlens.records.claims import Region
 from greenlens.server.jobs import Job
