@@ -13,6 +13,7 @@ from training.rows import Row
 _JOINERS = {"en": " and ", "de": " und ", "fr": " et ", "es": " y ", "it": " e ", "nl": " en ", "no": " og "}
 _JOINERS |= {"sv": " och ", "da": " og ", "ja": "、", "zh": "，"}
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-ZÄÖÜÉ])|(?<=。)")
+_COPY = ("written/consumer", "written/pages", "written/shops")
 SHORT = 160  # characters: two such rows still make a believable sentence
 
 
@@ -37,7 +38,7 @@ def with_twins(rows: Sequence[Row], rng: random.Random) -> list[Row]:
             frame, asked = names.without_speaker(row.text), row.question
         if frame and (row.split == "train" or rng.random() < 0.15):
             text, twin = _renamed(frame, rng), _renamed(frame, rng)
-            result.append(replace(row, text=text, twin=twin, asked=asked, repeat=1, variants=0))
+            result.append(replace(row, text=text, twin=twin, asked=asked, repeat=min(row.repeat, 1), variants=0))
     return result
 
 
@@ -58,23 +59,19 @@ def _is_claim(row: Row) -> bool:
 
 
 def _joined_claims(rows: Sequence[Row], rng: random.Random) -> Iterator[Row]:
-    """Two claims in one sentence have the kinds of both, and a claim stays one beside plain shop copy."""
-    claims, plain = defaultdict(list), defaultdict(list)
+    """Two claims in one sentence have the kinds of both, and plain shop copy neither makes nor unmakes a claim."""
+    by_language = defaultdict(list)
     for row in rows:
-        if len(row.text) < SHORT and "kinds" in row.labels:
-            if _is_claim(row):
-                claims[row.lang].append(row)
-            elif row.source.startswith("written/consumer"):
-                plain[row.lang].append(row)
-    for lang, group in claims.items():
-        for first in group:
-            for copy, second in enumerate(rng.choices(group, k=4) + rng.choices(plain[lang] or group, k=2)):
-                kinds = {k: v for row in (first, second) for k, v in row.labels.items() if k.startswith("kinds:")}
-                opening, closing = rng.sample([first, second], 2)
-                text = _join(opening, closing, rng)
-                labels = claim(True) | none_of("kinds", weight=1.0) | kinds
-                taught = copy == 0 or (copy == 4 and rng.random() < 0.3)  # the rest are left for teachers to label
-                yield Row(text, lang, "joined", "train", labels) if taught else Row(text, lang, "joined")
+        if len(row.text) < SHORT and "kinds" in row.labels and row.source.startswith(_COPY):
+            by_language[row.lang].append(row)
+    for lang, group in by_language.items():
+        claims = [row for row in group if _is_claim(row)]
+        for first in rng.sample(group, len(group) // 4):
+            pair = [first, rng.choice(claims if _is_claim(first) and rng.random() < 0.6 else group)]
+            kinds = {k: v for row in pair for k, v in row.labels.items() if k.startswith("kinds:")}
+            labels = claim(any(map(_is_claim, pair))) | none_of("kinds", weight=1.0) | kinds
+            rng.shuffle(pair)
+            yield Row(_join(pair[0], pair[1], rng), lang, "joined", "train", labels, overrules=True)
 
 
 def _joined_others(rows: Sequence[Row], rng: random.Random) -> Iterator[Row]:
@@ -109,6 +106,6 @@ def file_names(rows: Sequence[Row], rng: random.Random) -> Iterator[Row]:
     """The words of a claim, run together as the name of a file, claim nothing."""
     for row in rows:
         words = re.findall(r"[a-z]{4,}", row.text.lower())
-        if _is_claim(row) and row.text.isascii() and 2 <= len(words) <= 5 and rng.random() < 0.4:
+        if _is_claim(row) and row.text.isascii() and 2 <= len(words) <= 5 and rng.random() < 0.25:
             ending = rng.choice(["", "", "-01", "_final", "-800x600"]) + rng.choice([".jpg", ".png", ".webp", ".pdf"])
-            yield Row(rng.choice("-_").join(words) + ending, row.lang, "file name", "train", claim(False))
+            yield Row(rng.choice("-_").join(words) + ending, row.lang, "file name", "train", claim(False), overrules=True)

@@ -18,6 +18,7 @@ from training.student import Student
 
 HEAT = 2.0  # softens the teachers' answers, so that the student also learns which wrong labels are near
 MEANING = 10.0  # weight of the embedding's distance from the base model's
+OWN_LABELS = 3.0  # they take the place of the teachers' answers too
 SAMENESS = 6.0  # weight of the gap between a row's probabilities and those of its renamed twin
 
 _HEAD_WEIGHTS = torch.ones(len(COLUMNS) + 1, device=DEVICE)
@@ -58,7 +59,9 @@ def distil(
     wanted, answered = answers(teachers, questions)
     meaning, has_meaning = answers(teachers, [row.text for row in rows], "meaning")  # a name is part of the meaning
     targets, weights = as_tensors([row.labels for row in rows])
-    known = answered[:, None] & _uncontradicted(wanted, targets, weights)
+    overruled = on_device(np.array([row.overrules for row in rows]))[:, None] & (weights > WEAK)
+    known = answered[:, None] & _uncontradicted(wanted, targets, weights) & ~overruled
+    weights = torch.where(overruled, weights * OWN_LABELS, weights)
     paired = np.array([bool(row.twin) for row in rows])
     twin_of = len(rows) + np.cumsum(paired) - 1  # twins follow the rows in the corpus
     corpus = Corpus(student.tokenizer, [row.text for row in rows] + [row.twin for row in rows if row.twin])

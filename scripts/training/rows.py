@@ -22,7 +22,7 @@ TOPICAL = re.compile(
     |[環环省炭碳源廃废員员]|エコ|サステナ|リサイクル|エネ|绿色|持続|持续|社会|安全|治理""",
     re.IGNORECASE | re.VERBOSE,
 )
-QUIET_SHARE = 0.25  # of those lines: more would only lengthen the teachers' training
+QUIET_SHARE = 0.4  # of those lines: more would only lengthen the teachers' training
 # Company procedure with no sign of trouble is taken as a weak example of text that holds no risk.
 PROCEDURE = re.compile(
     r"""general\ meeting|\bagm\b|\bprox(y|ies)\b|voting\ right|share\ capital|articles\ of\ (association|incorp)
@@ -46,6 +46,7 @@ class Row:
     labels: Labels = field(default_factory=dict)
     repeat: float = 1
     variants: int = 0
+    overrules: bool = False  # where it has a firm label, the teachers are not heard
     asked: str = ""  # the English of a translation, or the text less its company's name: teachers are asked this
     twin: str = ""  # the same text with another company's name, which must get the same answer
 
@@ -126,6 +127,7 @@ def _labelled(source: Source, path: Path, by_key: dict[str, Row]) -> Iterator[Ro
         if split == "train" and labels:
             labels = none_of(*source.implies_no) | labels
         row = Row(record["text"], record["lang"], source.path, split, labels, source.repeat, source.variants)
+        row = replace(row, overrules=source.overrules_teachers)
         if split == "train" and not labels:
             yield replace(row, split="pool", repeat=1)
         elif labels:

@@ -24,9 +24,14 @@ class Source:
     path: str
     licence: str
     label: labels.Labeller
-    repeat: float = 1  # times that a row is seen in an epoch: small sets would drown otherwise
+    repeat: float = 1  # times that a row is seen in an epoch: small sets would drown, and long texts cost the most
     variants: int = 0  # reworded copies of a row for the teachers to label
     implies_no: tuple[str, ...] = ("criteria",)  # a head that never sees such text would speak up on it
+
+    @property
+    def overrules_teachers(self) -> bool:
+        """Our own labels follow the product's definitions, which a teacher may only roughly know."""
+        return self.label is labels.our_own
 
 
 CAPITALS = {
@@ -51,42 +56,52 @@ TOPICS = {topic: kind for kind, topics in _TOPICS.items() for topic in topics.sp
 LABELLED = [
     Source("labelled/claim", NC_4, labels.claims, repeat=2, variants=6),
     Source("labelled/claim-tweets", UNSTATED, labels.claims, repeat=2, variants=12, implies_no=()),
-    Source("labelled/environmental", APACHE, labels.pillar("environmental"), repeat=2, variants=3),
-    Source("labelled/social", APACHE, labels.pillar("social"), repeat=2, variants=3),
-    Source("labelled/governance", APACHE, labels.pillar("governance"), repeat=2, variants=3),
-    Source("labelled/specificity", NC_4, labels.yes_or_no("specificity"), repeat=2, variants=4),
-    Source("labelled/commitment", NC_4, labels.yes_or_no("commitment"), repeat=2, variants=4),
-    Source("labelled/climate-sentiment", NC_4, labels.one_of("impact"), repeat=2, variants=4),
-    Source("labelled/net-zero", APACHE, labels.one_of("target"), variants=2),
-    Source("labelled/substantiation", UNSTATED, labels.one_of("substantiation"), variants=2),
-    Source("labelled/capitals", UNSTATED, labels.esg_type(CAPITALS), variants=2),
-    Source("labelled/topics", UNSTATED, labels.esg_type(TOPICS)),
-    Source("labelled/impact-en", RESEARCH, labels.opportunity_or_risk, repeat=2, variants=10),
-    Source("labelled/impact-fr", RESEARCH, labels.opportunity_or_risk, repeat=2, variants=10),
-    Source("labelled/impact-zh", BY_SA, labels.opportunity_or_risk, repeat=2, variants=4),
+    Source("labelled/environmental", APACHE, labels.pillar("environmental"), variants=3),
+    Source("labelled/social", APACHE, labels.pillar("social"), variants=3),
+    Source("labelled/governance", APACHE, labels.pillar("governance"), variants=3),
+    Source("labelled/specificity", NC_4, labels.yes_or_no("specificity"), repeat=0.7, variants=4),
+    Source("labelled/commitment", NC_4, labels.yes_or_no("commitment"), repeat=0.7, variants=4),
+    Source("labelled/climate-sentiment", NC_4, labels.one_of("impact"), repeat=0.7, variants=4),
+    Source("labelled/net-zero", APACHE, labels.one_of("target"), repeat=0.4, variants=2),
+    Source("labelled/substantiation", UNSTATED, labels.one_of("substantiation"), repeat=0.6, variants=2),
+    Source("labelled/capitals", UNSTATED, labels.esg_type(CAPITALS), repeat=0.5, variants=2),
+    Source("labelled/topics", UNSTATED, labels.esg_type(TOPICS), repeat=0.2),
+    Source("labelled/impact-en", RESEARCH, labels.opportunity_or_risk, repeat=0.7, variants=10),
+    Source("labelled/impact-fr", RESEARCH, labels.opportunity_or_risk, repeat=0.7, variants=10),
+    Source("labelled/impact-zh", BY_SA, labels.opportunity_or_risk, variants=4),
     Source("labelled/esg-sentiment-ja", RESEARCH, labels.esg_sentiment, repeat=2, variants=10),
-    Source("labelled/financial-sentiment", NC_3, labels.one_of("sentiment"), variants=5),
-    Source("labelled/sdg", BY, labels.goals, variants=3, implies_no=("criteria", "claim")),
-    Source("labelled/sdg-rejected", BY, labels.rejected_goal, repeat=2, variants=3),
-    Source("labelled/sdg-es", BY, labels.goals, implies_no=("criteria", "claim")),
-    Source("labelled/sdg-business", APACHE, labels.goals, variants=2),
-    Source("labelled/sdg-ndc", BY, labels.goals),
+    Source("labelled/financial-sentiment", NC_3, labels.one_of("sentiment"), repeat=0.5, variants=5),
+    Source("labelled/sdg", BY, labels.goals, repeat=0.5, variants=3, implies_no=("criteria", "claim")),
+    Source("labelled/sdg-rejected", BY, labels.rejected_goal, variants=3),
+    Source("labelled/sdg-es", BY, labels.goals, repeat=0.15, implies_no=("criteria", "claim")),
+    Source("labelled/sdg-business", APACHE, labels.goals, repeat=0.6, variants=2),
+    Source("labelled/sdg-ndc", BY, labels.goals, repeat=0.3),
     Source("reference/sdg-text.jsonl", MIT, labels.official_goal),
-    Source("written/report-labelled.jsonl", UNSTATED, labels.our_own, repeat=2, variants=6),
-    Source("written/report-written.jsonl", OURS, labels.our_own, repeat=2, variants=12),
+    Source("written/report-labelled.jsonl", UNSTATED, labels.our_own, variants=6),
+    Source("written/report-written.jsonl", OURS, labels.our_own, variants=12),
     Source("written/consumer-en.jsonl", OURS, labels.our_own, variants=8, implies_no=()),
     Source("written/consumer-north.jsonl", OURS, labels.our_own, variants=8, implies_no=()),
     Source("written/consumer-south-east.jsonl", OURS, labels.our_own, variants=8, implies_no=()),
+    Source("written/pages-en.jsonl", OURS, labels.our_own, implies_no=()),
+    Source("written/pages-north.jsonl", OURS, labels.our_own, implies_no=()),
+    Source("written/pages-south-east.jsonl", OURS, labels.our_own, implies_no=()),
+    Source("written/shops-en.jsonl", OURS, labels.our_own, implies_no=()),
+    Source("written/shops-other.jsonl", OURS, labels.our_own, implies_no=()),
+    Source("written/news-and-adverts.jsonl", OURS, labels.our_own, implies_no=()),
+    Source("written/contrasts.jsonl", OURS, labels.our_own, repeat=2, implies_no=()),
     Source("written/retractions.jsonl", OURS, labels.our_own, repeat=2, variants=12, implies_no=()),
-    Source("written/other-senses.jsonl", OURS, labels.our_own, repeat=2, variants=12, implies_no=()),
+    Source("written/other-senses.jsonl", OURS, labels.our_own, variants=12, implies_no=()),
     Source("written/advertising.jsonl", OURS, labels.our_own, repeat=2, variants=12, implies_no=()),
-    Source("written/everyday.jsonl", OURS, labels.our_own, repeat=2, variants=12),
-    Source("written/company-news.jsonl", OURS, labels.our_own, repeat=3, variants=24),
-    Source("written/risks.jsonl", OURS, labels.our_own, repeat=3, variants=24),
-    Source("written/criteria.jsonl", OURS, labels.our_own, repeat=3, variants=16),
+    Source("written/everyday.jsonl", OURS, labels.our_own, variants=12),
+    Source("written/company-news.jsonl", OURS, labels.our_own, repeat=2, variants=24),
+    Source("written/risks.jsonl", OURS, labels.our_own, repeat=2, variants=24),
+    Source("written/risks-and-routine.jsonl", OURS, labels.our_own, repeat=2),
+    Source("written/criteria.jsonl", OURS, labels.our_own, repeat=2, variants=16),
     # These hold keys in place of text (see files.key_of), and their sentences are looked up in the pool.
-    Source("labels/web-claims.jsonl", UNSTATED, labels.our_own, repeat=2, variants=6, implies_no=()),
-    Source("labels/web-tags.jsonl", UNSTATED, labels.our_own, repeat=2, variants=4),
+    Source("labels/web-claims.jsonl", UNSTATED, labels.our_own, implies_no=()),
+    Source("labels/prose-claims.jsonl", UNSTATED, labels.our_own, implies_no=()),
+    Source("labels/web-tags.jsonl", UNSTATED, labels.our_own),
+    Source("labels/report-sentences.jsonl", UNSTATED, labels.our_own),
 ]
 
 # Unlabelled text, on which a student learns its teachers' answers.
