@@ -12,9 +12,10 @@ from greenlens.pairing import PAIRING_FILE
 from greenlens.paths import EXTENSION_DIR
 
 ROOT = Path(__file__).resolve().parent.parent
-# The one manifest speaks to both browsers, and each store objects to what is meant for the other.
+# The one manifest speaks to both browsers, and each zip drops what is meant for the other.
+# Chrome ignores Firefox's id and background scripts, and `web-ext lint` passes no zip without them.
 _NOT_FOR = {
-    "chrome": {"sidebar_action", "browser_specific_settings", "scripts", "default_area"},
+    "chrome": {"sidebar_action", "default_area"},
     "firefox": {"side_panel", "sidePanel", "minimum_chrome_version", "service_worker"},
 }
 
