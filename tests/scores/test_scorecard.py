@@ -171,6 +171,12 @@ def test_company_and_year_are_guessed_from_a_report(title, texts, company, year)
     assert (guess.company, guess.year) == (company, year)
 
 
+def test_a_base_year_is_not_the_year_of_the_report():
+    sentences = [sentence(0, Labels(), text="We cut our emissions by 12% against 2019.")]
+
+    assert guess_identity(sentences, title="Sustainability Report 2024", paged=True).year == 2024
+
+
 def test_a_page_takes_its_company_from_its_title_and_no_year_from_its_footer():
     guess = guess_identity([sentence(0, Labels(), text="© 2019 Brindle")], title="Rain jacket | Brindle", paged=False)
 

@@ -14,8 +14,11 @@ _FEW_MENTIONS = 2
 _COVER_WEIGHT = 10  # a subsidiary or a brand may be named more often, but seldom on the cover
 
 _YEAR = re.compile(r"(?<![\d.,/])(?:199|20[0-4])\d(?!\d)")
-_TARGET_YEAR = re.compile(
-    r"(?:\b(?:by|until|bis|d['’]ici(?: à)?|para|entro|innen|senast|inden|agenda) |到|至)\d{4}", re.I
+_TARGET_OR_BASE_YEAR = re.compile(
+    r"(?:\b(?:by|until|bis|d['’]ici(?: à)?|para|entro|innen|senast|inden|agenda"
+    r"|against|since|versus|vs\.?|compared (?:to|with)|seit|gegenüber|depuis|rapport à|desde|respecto a"
+    r"|sinds|siden|sedan) |到|至)\d{4}",
+    re.I,
 )
 _TITLE_SEPARATOR = re.compile(r" [-–—|·»:] |[|｜]")
 
@@ -46,7 +49,7 @@ def guess_identity(sentences: Sequence[Sentence], *, title: str, paged: bool) ->
 
 
 def _years(text: str) -> list[str]:
-    return _YEAR.findall(_TARGET_YEAR.sub("", text))
+    return _YEAR.findall(_TARGET_OR_BASE_YEAR.sub("", text))
 
 
 def _commonest_year(named_in: str, text: str) -> int | None:
