@@ -108,4 +108,6 @@ def file_names(rows: Sequence[Row], rng: random.Random) -> Iterator[Row]:
         words = re.findall(r"[a-z]{4,}", row.text.lower())
         if _is_claim(row) and row.text.isascii() and 2 <= len(words) <= 5 and rng.random() < 0.25:
             ending = rng.choice(["", "", "-01", "_final", "-800x600"]) + rng.choice([".jpg", ".png", ".webp", ".pdf"])
-            yield Row(rng.choice("-_").join(words) + ending, row.lang, "file name", "train", claim(False), overrules=True)
+            yield Row(
+                rng.choice("-_").join(words) + ending, row.lang, "file name", "train", claim(False), overrules=True
+            )

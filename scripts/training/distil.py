@@ -19,7 +19,7 @@ from training.student import Student
 HEAT = 2.0  # softens the teachers' answers, so that the student also learns which wrong labels are near
 MEANING = 10.0  # weight of the embedding's distance from the base model's
 OWN_LABELS = 3.0  # they take the place of the teachers' answers too
-SAMENESS = 6.0  # weight of the gap between a row's probabilities and those of its renamed twin
+SAMENESS = 10.0  # weight of the gap between a row's probabilities and those of its renamed twin
 
 _HEAD_WEIGHTS = torch.ones(len(COLUMNS) + 1, device=DEVICE)
 _HEAD_WEIGHTS[SPANS["claim"]] = 4.0
