@@ -15,6 +15,7 @@ from greenlens.errors import GreenlensError
 from greenlens.infer.heads import Floats, Heads, HeadSpec
 from greenlens.paths import MODEL_DIR
 from greenlens.records.labels import Labels
+from greenlens.segment.boundaries import cut
 
 Outputs = NDArray[np.float16]
 """A row a text: its probabilities, then its unit embedding. The cache keeps these very rows."""
@@ -86,8 +87,7 @@ class Model:
         return [Reading(*decision, p[i], outputs[i, n:]) for i, decision in enumerate(self.heads.decide(p))]
 
     def run(self, texts: Sequence[str]) -> Outputs:
-        encodings = self._tokenizer.encode_batch_fast(list(texts), add_special_tokens=False)
-        groups = [self._windows(encoding.ids) for encoding in encodings]
+        groups = [self._stretches(text, ids) for text, ids in zip(texts, self._ids(texts), strict=True)]
         logits, vectors = self._run_windows([window for group in groups for window in group])
         p = self.heads.probabilities(logits)
         if len(p) > len(groups):
@@ -99,8 +99,17 @@ class Model:
 
     def first_window(self, texts: Sequence[str]) -> tuple[Floats, Floats]:
         """The raw logits and embedding of as much of each text as training reads."""
-        encodings = self._tokenizer.encode_batch_fast(list(texts), add_special_tokens=False)
-        return self._run_windows([[_START, *encoding.ids[: self._room], _END] for encoding in encodings])
+        return self._run_windows([[_START, *ids[: self._room], _END] for ids in self._ids(texts)])
+
+    def _ids(self, texts: Sequence[str]) -> list[list[int]]:
+        return [encoding.ids for encoding in self._tokenizer.encode_batch_fast(list(texts), add_special_tokens=False)]
+
+    def _stretches(self, text: str, ids: list[int]) -> list[list[int]]:
+        """A text too long for one window is read by the sentence, since a claim drowns in a window of other matter."""
+        if len(ids) <= self._room:
+            return self._windows(ids)
+        sentences = self._ids([text[start:end] for start, end in cut(text)]) or [ids]
+        return [window for sentence in sentences for window in self._windows(sentence)]
 
     def _windows(self, ids: list[int]) -> list[list[int]]:
         """Overlapping stretches of equal length that cover all of `ids`."""
