@@ -1,6 +1,8 @@
 """Files, read one at a time in the background, with progress, partial results and cancel."""
 
+import ctypes
 import logging
+import sys
 import threading
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from typing import Literal
@@ -21,6 +23,12 @@ State = Literal["queued", "running", "done", "failed", "cancelled"]
 
 MOST_LISTED = 1000
 MOST_UNSAVED = 50  # results that exist only here: private, protected by a password, or read while history is paused
+
+
+def _return_memory() -> None:
+    """glibc keeps what a long report freed, some 100 MB, unless it is asked to hand it back."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 class Job:
@@ -136,6 +144,8 @@ class Jobs:
                 return
             job.state, upload = "running", job.upload
         self._run(job, upload)
+        del upload
+        _return_memory()
 
     def _run(self, job: Job, upload: Upload) -> None:
         def checkpoint() -> None:
