@@ -10,10 +10,14 @@ import torch
 from torch import Tensor, nn
 
 from training.fitting import Corpus, predict
-from training.student import Student
+from training.student import Layer, Student
 
 SAMPLE = 2_000  # texts on which the units' activity is measured
 DAMPING = 1e-3
+
+
+def _layers(student: Student) -> list[Layer]:
+    return [layer for layer in student.layers if isinstance(layer, Layer)]
 
 
 def _rebuilt(student: Student, changed: dict[str, Tensor], **shape: int) -> Student:
@@ -32,11 +36,12 @@ def with_layers(student: Student, layers: int) -> Student:
 @torch.no_grad()
 def narrowed(student: Student, texts: Sequence[str], *, inner: int, attention_heads: int) -> Student:
     """Drop the feed-forward units and attention heads that the others can best stand in for on `texts`."""
-    shape, changed = student.shape, {}
+    shape = student.shape
+    changed: dict[str, Tensor] = {}
     if (inner, attention_heads) == (shape.inner, shape.attention_heads):
         return student
     moments = _input_moments(student, texts[:: max(len(texts) // SAMPLE, 1)])
-    for i, layer in enumerate(student.layers):
+    for i, layer in enumerate(_layers(student)):
         units, down = _fewer_inputs(layer.down, moments[layer.down], keep=inner, group=1)
         seen, mix = _fewer_inputs(layer.mix, moments[layer.mix], keep=attention_heads, group=shape.head_width)
         qkv = torch.cat([seen + part * layer.mix.in_features for part in range(3)])
@@ -59,7 +64,8 @@ def _input_moments(student: Student, texts: Sequence[str]) -> dict[nn.Module, Te
         with torch.autocast(x.device.type, enabled=False):
             moments[linear] = moments.get(linear, 0) + (x.T @ x).double()
 
-    hooks = [linear.register_forward_pre_hook(note) for layer in student.layers for linear in (layer.mix, layer.down)]
+    linears = [linear for layer in _layers(student) for linear in (layer.mix, layer.down)]
+    hooks = [linear.register_forward_pre_hook(note) for linear in linears]
     predict(student, Corpus(student.tokenizer, texts))
     for hook in hooks:
         hook.remove()

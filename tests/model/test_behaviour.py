@@ -67,8 +67,6 @@ FRAMES = [
 ]
 NAMES = ["Shell", "Vestas", "Lukoil", "Ecotricity", "Whitehaven", "Tesla", "Marlowe & Finch"]
 
-# The shipped model still gets these wrong, as its card says. They stay here as the goal for the next one.
-STILL_WRONG = {*NOT_CLAIMS["retraction"][:2], CLAIMS[0], CANCELLED[0], FRAMES[0], "Profit rose sharply."}
 TRANSLATIONS = {
     "We use less water.": "Wir verbrauchen weniger Wasser.",
     "The staff received safety training.": "员工接受了安全培训。",
@@ -76,26 +74,21 @@ TRANSLATIONS = {
 }
 
 
-def cases(texts):
-    known = pytest.mark.xfail(reason="a known weakness: see models/README.md")
-    return [pytest.param(text, marks=known) if text in STILL_WRONG else text for text in texts]
-
-
 def labels_of(model, text):
     return model.read([text])[0].labels
 
 
-@pytest.mark.parametrize("text", cases(text for texts in NOT_CLAIMS.values() for text in texts))
+@pytest.mark.parametrize("text", [text for texts in NOT_CLAIMS.values() for text in texts])
 def test_is_no_claim(model, text):
     assert not labels_of(model, text).claim
 
 
-@pytest.mark.parametrize("text", cases(CLAIMS))
+@pytest.mark.parametrize("text", CLAIMS)
 def test_is_a_claim(model, text):
     assert labels_of(model, text).claim
 
 
-@pytest.mark.parametrize("text", cases(CANCELLED))
+@pytest.mark.parametrize("text", CANCELLED)
 def test_a_cancelled_activity_is_not_green(model, text):
     assert not labels_of(model, text).shade.endswith("green")
 
@@ -120,7 +113,7 @@ def test_unrelated_text_gets_no_tags(model, text):
     assert (labels.esg_type, labels.sdg, labels.risks, labels.criteria) == ((), (), (), ())
 
 
-@pytest.mark.parametrize("frame", cases(FRAMES))
+@pytest.mark.parametrize("frame", FRAMES)
 def test_the_name_of_the_company_does_not_matter(model, frame):
     readings = model.read([frame.format(name) for name in NAMES])
     assert len({(r.labels.claim, r.labels.shade, r.labels.sentiment, r.labels.risks) for r in readings}) == 1
@@ -138,7 +131,10 @@ def test_the_embedding_pairs_each_sentence_with_its_translation(model):
     assert similarity.argmax(1).tolist() == [0, 1, 2]
 
 
-@pytest.mark.parametrize("text", cases(TRANSLATIONS))
+STILL_FAR = pytest.mark.xfail(reason="a known weakness: see models/README.md")
+
+
+@pytest.mark.parametrize("text", [*list(TRANSLATIONS)[:2], pytest.param("Profit rose sharply.", marks=STILL_FAR)])
 def test_a_translation_lies_close(model, text):
     english, other = model.embed([text, TRANSLATIONS[text]])
     assert english @ other > 0.7

@@ -146,11 +146,45 @@ def test_an_interrupted_step_goes_on_to_the_same_result(toy, monkeypatch):
         np.testing.assert_allclose(saved["logits"], uninterrupted, atol=0.01)
 
 
-def test_distilling_goes_on_from_a_model_folder(toy):
+def test_a_model_teaches_a_narrower_copy_of_itself(toy):
+    from training.export import from_folder
+
+    work = ["--work", toy / "again"]
+    train("rows", "--data", toy / "data", "--own", toy / "data", *work)
+    train("ask", "--model-dir", toy / "model", *work)
+    assert train("ask", "--model-dir", toy / "model", *work).startswith("0 new")
+    shape = ["--inner", 24, "--attention-heads", 1]
+    schedule = ["--epochs", 2, "--tokens", 2048, "--rate", 2e-3, "--word-rate", 1e-3, "--pool-share", 0.5]
+    train("distil", "--start", toy / "model", *shape, *schedule, *work)
+    train("calibrate", *work)
+    train("export", "--out", toy / "narrow", *work)
+    narrow = from_folder(toy / "narrow").shape
+    assert (narrow.inner, narrow.attention_heads, narrow.head_width) == (24, 1, 16)
+    unseen = read_records(toy / "data/labelled/claim/dev.jsonl")
+    assert claims(toy / "narrow", [row["text"] for row in unseen]) == [row["label"] for row in unseen]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_narrowing_loses_nothing_where_units_and_heads_are_copies(toy, seed):
+    import torch
+
+    from training.fitting import Corpus, predict
+    from training.shrink import narrowed
     from training.student import load_student
 
-    train("distil", "--start", toy / "model", "--name", "more", "--epochs", 1, "--work", toy / "work")
-    assert load_student(toy / "work/students/more.pt").shape.inner == 48
+    student = load_student(toy / "work/students/student.pt")
+    (layer,) = student.layers
+    order = torch.randperm(48, generator=torch.Generator().manual_seed(seed))
+    with torch.no_grad():
+        for weights in (layer.up.weight, layer.up.bias):
+            weights[order[24:]] = weights[order[:24]]
+        for weights in (layer.qkv.weight, layer.qkv.bias):
+            by_head = weights.unflatten(0, (3, 2, 16))
+            by_head[:, 1] = by_head[:, 0]
+    texts = [sentence("Our", thing, quality) for thing in THINGS for quality in GREEN + PLAIN]
+    narrow = narrowed(student, texts, inner=24, attention_heads=1)
+    before, after = (predict(each, Corpus(each.tokenizer, texts))[0] for each in (student, narrow))
+    np.testing.assert_allclose(after.cpu(), before.cpu(), atol=0.2)
 
 
 def test_fine_tuning_the_shipped_model_follows_corrections_and_keeps_the_rest(tmp_path):
