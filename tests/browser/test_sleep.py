@@ -10,7 +10,7 @@ from daemons import wait_for
 from live_pages import Reader, eventually, marks, serve_pages
 from report_screen import SPECIFIC, VAGUE, Screen, long_report
 
-# Past 300, every timeout of the browsers and the daemon has run out.
+# Past 300, a service worker's time for an event and the daemon's for an idle connection have both run out.
 SECONDS = float(os.environ.get("GREENLENS_TEST_SLEEP", 1))
 
 
