@@ -120,6 +120,7 @@ def best_setting(sentences: list[str]) -> Setting:
 
 def main() -> None:
     logging.getLogger("transformers").setLevel(logging.ERROR)  # it would warn of the untrained heads
+    logging.getLogger("pypdf").setLevel(logging.ERROR)  # it would print the tables of hundreds of fonts
     warnings.simplefilter("ignore")
     answers, sys.stdout = sys.stdout, sys.stderr  # the libraries print
     tasks: dict[str, Any] = {"stock": stock, "tuned": tuned, "best_setting": best_setting}
