@@ -17,7 +17,7 @@ from training.rows import Row
 from training.student import Student
 
 HEAT = 2.0  # softens the teachers' answers, so that the student also learns which wrong labels are near
-MEANING = 10.0  # weight of the embedding's distance from the base model's
+MEANING = 10.0  # weight of the embedding's distance from the teachers'
 OWN_LABELS = 3.0  # they take the place of the teachers' answers too
 SAMENESS = 10.0  # weight of the gap between a row's probabilities and those of its renamed twin
 
@@ -54,9 +54,8 @@ def distil(
     pool_share: float,
     progress: Path,
 ) -> None:
-    rows = [row for row in rows if row.split != "dev"]
-    questions = [row.question for row in rows]
-    wanted, answered = answers(teachers, questions)
+    """`rows` must hold no dev row."""
+    wanted, answered = answers(teachers, [row.question for row in rows])
     meaning, has_meaning = answers(teachers, [row.text for row in rows], "meaning")  # a name is part of the meaning
     targets, weights = as_tensors([row.labels for row in rows])
     overruled = on_device(np.array([row.overrules for row in rows]))[:, None] & (weights > WEAK)

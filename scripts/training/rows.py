@@ -118,6 +118,7 @@ def _splits(path: Path) -> Iterator[tuple[str, Record]]:
 
 
 def _labelled(source: Source, path: Path, by_key: dict[str, Row]) -> Iterator[Row]:
+    overrules = source.overrules_teachers
     for split, record in _splits(path):
         if pooled := by_key.get(record.get("key", "")):
             record |= {"text": pooled.text, "lang": pooled.lang}
@@ -126,8 +127,7 @@ def _labelled(source: Source, path: Path, by_key: dict[str, Row]) -> Iterator[Ro
         labels = source.label(record)
         if split == "train" and labels:
             labels = none_of(*source.implies_no) | labels
-        row = Row(record["text"], record["lang"], source.path, split, labels, source.repeat, source.variants)
-        row = replace(row, overrules=source.overrules_teachers)
+        row = Row(record["text"], record["lang"], source.path, split, labels, source.repeat, source.variants, overrules)
         if split == "train" and not labels:
             yield replace(row, split="pool", repeat=1)
         elif labels:

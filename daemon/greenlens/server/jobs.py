@@ -26,7 +26,7 @@ MOST_UNSAVED = 50  # results that exist only here: private, protected by a passw
 
 
 def _return_memory() -> None:
-    """glibc keeps what a long report freed, some 100 MB, unless it is asked to hand it back."""
+    """glibc keeps what a long report freed unless it is asked to hand it back."""
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)
 
