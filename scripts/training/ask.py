@@ -1,7 +1,8 @@
 """The `ask` step, which makes a teacher of an existing model, and the files in which all teachers' answers are kept."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -12,20 +13,23 @@ from greenlens.infer.model import Model
 from training.files import TrainingError, key_of, whole
 from training.fitting import DEVICE
 
-_AT_ONCE = 4_096
+_AT_ONCE = 16_384  # texts whose answers an interruption can cost
 
 
 def ask(model: Model, texts: Sequence[str], path: Path) -> None:
-    """Add the model's logits and embedding for each text that `path` does not hold yet."""
+    add_answers(path, texts, lambda some: dict(zip(("logits", "meaning"), model.first_window(some), strict=True)))
+
+
+def add_answers(path: Path, texts: Sequence[str], answer: Callable[[Sequence[str]], dict[str, np.ndarray]]) -> None:
+    """Add an answer for each text that `path` does not hold yet."""
     kept = dict(np.load(path)) if path.exists() else {}
     texts = list(dict.fromkeys(texts))
     new = [text for text, held in zip(texts, np.isin(keys_of(texts), kept.get("keys", [])), strict=True) if not held]
-    parts = [kept] if kept else []
     for start in range(0, len(new), _AT_ONCE):
         some = new[start : start + _AT_ONCE]
-        logits, meaning = model.first_window(some)
-        parts.append({"keys": keys_of(some), "logits": logits.astype("f2"), "meaning": meaning.astype("f2")})
-    save_answers(path, **{name: np.concatenate([part[name] for part in parts]) for name in parts[0]})
+        added = {"keys": keys_of(some)} | {part: values.astype("f2") for part, values in answer(some).items()}
+        kept = {part: np.concatenate([kept[part], values]) if kept else values for part, values in added.items()}
+        save_answers(path, **kept)
     print(f"{len(new)} new answers")
 
 
@@ -38,21 +42,34 @@ def save_answers(path: Path, **arrays: np.ndarray) -> None:
         np.savez(draft, allow_pickle=False, **arrays)
 
 
-def answers(paths: Sequence[Path], texts: Sequence[str], part: str = "logits") -> tuple[Tensor, Tensor]:
-    """The mean `part` of the teachers that read each text, and whether any did."""
+class Answers(NamedTuple):
+    values: Tensor  # a row for each text
+    known: Tensor  # the cells in which any teacher spoke
+    expert: Tensor  # those in which a specialist did
+
+
+def answers(paths: Sequence[Path], texts: Sequence[str], part: str = "logits") -> Answers:
+    """The teachers' mean `part` for each text.
+
+    A teacher that is silent (NaN) in some columns is a specialist. Where one speaks, the others are not heard.
+    """
     wanted = keys_of(texts)
-    total: np.ndarray | None = None
-    votes = np.zeros((len(texts), 1), np.float32)
+    totals = votes = None  # of the other teachers, then of the specialists
     for path in paths:
         with np.load(path) as saved:
             if part not in saved:
                 continue
             keys, values = saved["keys"], saved[part]
+        if totals is None or votes is None:
+            totals, votes = (np.zeros((2, len(texts), values.shape[1]), kind) for kind in (np.float32, np.uint8))
         order = keys.argsort()
         at = order[np.searchsorted(keys, wanted, sorter=order) % len(keys)]
-        found = (keys[at] == wanted)[:, None]
-        total = values[at].astype(np.float32) * found + (0 if total is None else total)
-        votes += found
-    if total is None:
+        silent = np.isnan(values[0])
+        spoke = (keys[at] == wanted)[:, None] & ~silent
+        totals[int(silent.any())] += np.where(spoke, values[at], 0)
+        votes[int(silent.any())] += spoke
+    if totals is None or votes is None:
         raise TrainingError("there are no teachers' answers: run the teach or ask step first")
-    return torch.from_numpy(total / votes.clip(1)).to(DEVICE), torch.from_numpy(votes[:, 0] > 0).to(DEVICE)
+    totals /= votes.clip(1)
+    arrays = np.where(votes[1], totals[1], totals[0]), votes.any(0), votes[1] > 0
+    return Answers(*(torch.from_numpy(array).to(DEVICE) for array in arrays))

@@ -1,4 +1,4 @@
-"""The steps of `scripts/train`. Each writes one file into the work folder, and is skipped if that is there."""
+"""The steps of `scripts/train`. Each keeps its result in the work folder, and skips what is already there."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -11,6 +11,7 @@ from greenlens.infer.model import Model
 from training import ask, augment, base, calibrate, compare, distil, export, fine_tune, rows, shrink, teach, vary
 from training.files import OWN_DATA, PROJECT, SHIPPED, TrainingError
 from training.fitting import Corpus, Schedule, predict
+from training.heads import SPANS
 from training.student import load_student, save_student
 
 LAYERS = 6
@@ -105,12 +106,23 @@ def base_step(name: str, seed: int, work: Path) -> None:
 @main.command("teach")
 @click.option("--base", "name", default="FacebookAI/xlm-roberta-large", help="A RoBERTa or XLM-R model, or its folder.")
 @click.option("--english", is_flag=True, help="The model reads English only.")
+@click.option("--claims", is_flag=True, help="Teach claims, kinds and shade only, which two cores have time for.")
+@click.option("--most", default=80_000, help="With --claims, answer this many rows: those that other teachers doubt.")
+@click.option("--frozen", default=0, help="Lowest layers that do not learn, which saves time.")
 @schedule_options(epochs=3, tokens=8_192, rate=3e-5)
 @work_option
-def teach_step(name: str, english: bool, work: Path, **schedule: Any) -> None:
-    """Fine-tune one teacher and keep its answers."""
-    path = unless_done(work / "teachers" / f"{Path(name).name}-{schedule['seed']}.npz")
-    teach.teach(all_rows(work), name, path, english=english, schedule=Schedule(**schedule))
+def teach_step(name: str, english: bool, claims: bool, most: int, frozen: int, work: Path, **schedule: Any) -> None:
+    """Fine-tune one teacher and keep its answers. Run again, it answers only new rows."""
+    path = work / "teachers" / f"{Path(name).name}-{schedule['seed']}.pt"
+    read = [row for row in all_rows(work) if row.lang == "en" or not english]
+    lessons = [row for row in read if row.split == "train"]
+    lessons = teach.on_claims(lessons) if claims else lessons
+    teacher = teach.taught(lessons, name, path, frozen=frozen, schedule=Schedule(**schedule))
+    questions = [row.question for row in read]
+    if claims:
+        dev = [row.text for row in read if row.split == "dev" and row.has_claim_label]
+        questions = dev + teach.doubtful(questions, [p for p in teachers(work) if p.stem != path.stem], most)
+    teach.keep_answers(teacher, questions, path.with_suffix(".npz"), teach.CLAIM_HEADS if claims else list(SPANS))
 
 
 def teachers(work: Path) -> list[Path]:
@@ -182,7 +194,7 @@ def compare_step(work: Path) -> None:
     """Score the teachers' mean and every student on the dev rows."""
     dev = [row for row in rows.load_rows(work / "rows.jsonl") if row.split == "dev"]
     texts = [row.text for row in dev]
-    logits = {"teachers": ask.answers(teachers(work), texts)[0]}
+    logits = {"teachers": ask.answers(teachers(work), texts).values}
     for path in sorted(work.glob("students/*.pt")):
         student = load_student(path)
         logits[path.stem] = predict(student, Corpus(student.tokenizer, texts))[0]

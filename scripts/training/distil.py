@@ -12,14 +12,15 @@ from training.ask import answers
 from training.fitting import DEVICE, Corpus, Indices, Schedule, fit, mixed_precision, on_device
 from training.heads import COLUMNS, EXCLUSIVE, SPANS
 from training.labels import WEAK
-from training.losses import as_tensors, loss_of, probabilities
+from training.losses import as_tensors, loss_of, probabilities, with_social
 from training.rows import Row
 from training.student import Student
 
 HEAT = 2.0  # softens the teachers' answers, so that the student also learns which wrong labels are near
 MEANING = 10.0  # weight of the embedding's distance from the teachers'
-OWN_LABELS = 3.0  # they take the place of the teachers' answers too
-SAMENESS = 10.0  # weight of the gap between a row's probabilities and those of its renamed twin
+OWN_LABELS = 3.0  # they also take the place of the teachers' answers, unless those are a specialist's
+EXPERT_SHARE = 0.6  # an epoch sees at least this share of the unlabelled rows that a specialist answered
+SAMENESS = 14.0  # weight of the gap between a row's probabilities and those of its renamed twin
 
 _HEAD_WEIGHTS = torch.ones(len(COLUMNS) + 1, device=DEVICE)
 _HEAD_WEIGHTS[SPANS["claim"]] = 4.0
@@ -55,11 +56,11 @@ def distil(
     progress: Path,
 ) -> None:
     """`rows` must hold no dev row."""
-    wanted, answered = answers(teachers, [row.question for row in rows])
-    meaning, has_meaning = answers(teachers, [row.text for row in rows], "meaning")  # a name is part of the meaning
+    wanted, answered, expert = answers(teachers, [row.question for row in rows])
+    meaning, has_meaning, _ = answers(teachers, [row.text for row in rows], "meaning")  # a name is part of the meaning
     targets, weights = as_tensors([row.labels for row in rows])
     overruled = on_device(np.array([row.overrules for row in rows]))[:, None] & (weights > WEAK)
-    known = answered[:, None] & _uncontradicted(wanted, targets, weights) & ~overruled
+    known = with_social(answered) & _uncontradicted(wanted, targets, weights) & (with_social(expert) | ~overruled)
     weights = torch.where(overruled, weights * OWN_LABELS, weights)
     paired = np.array([bool(row.twin) for row in rows])
     twin_of = len(rows) + np.cumsum(paired) - 1  # twins follow the rows in the corpus
@@ -74,10 +75,11 @@ def distil(
         named, renamed = probabilities(logits[: 2 * len(first)]).tensor_split(2)
         return (
             imitation_loss(logits, wanted[at], known[at])
-            + (meaning_loss(embedding, meaning[at]) * (has_meaning[at] & ~is_twin)).mean()
+            + (meaning_loss(embedding, meaning[at]) * (has_meaning[at, 0] & ~is_twin)).mean()
             + loss_of(logits, targets[at], weights[at])
             + SAMENESS * ((named - renamed).abs() * _HEAD_WEIGHTS).sum() / len(logits)
         )
 
-    repeats = np.array([row.repeat * (pool_share if row.split == "pool" else 1) for row in rows])
+    pool_shares = np.where(expert.any(1).cpu(), max(pool_share, EXPERT_SHARE), pool_share)
+    repeats = np.where([row.split == "pool" for row in rows], pool_shares, 1) * [row.repeat for row in rows]
     fit(student, corpus, repeats, batch_loss, schedule=schedule, rates={"words": word_rate}, progress=progress)

@@ -53,7 +53,7 @@ class Corpus:
     def batches(self, rows: Indices, tokens: int, rng: np.random.Generator | None = None) -> list[Indices]:
         """Group rows of like length. With `rng`, the groups differ from call to call and come in any order."""
         lengths = self.lengths[rows]
-        rows = rows[np.argsort(lengths * (rng.uniform(0.8, 1.2, len(rows)) if rng else 1), kind="stable")]
+        rows = rows[np.argsort(lengths * (rng.uniform(0.92, 1.08, len(rows)) if rng else 1), kind="stable")]
         # A row is charged for more than its length, lest a batch of headings outnumber one of paragraphs fortyfold.
         numbers = np.cumsum(self.lengths[rows] + 24) // tokens
         groups = np.split(rows, np.flatnonzero(np.diff(numbers)) + 1)

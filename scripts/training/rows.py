@@ -54,6 +54,14 @@ class Row:
     def question(self) -> str:
         return self.asked or self.text
 
+    @property
+    def has_claim_label(self) -> bool:
+        return self.labels.get("claim", (0, 0))[1] >= 1
+
+    @property
+    def is_copy(self) -> bool:
+        return "/" not in self.source  # the others have their set's path
+
 
 def load_rows(path: Path) -> list[Row]:
     if not path.exists():

@@ -121,7 +121,10 @@ def test_int8_graph_and_its_reverse_agree_with_the_torch_network(toy):
 
 
 def test_a_finished_step_is_not_done_again(toy):
-    assert "already made" in teach(toy)
+    assert "already made" in train("calibrate", "--work", toy / "work")
+    again = teach(toy)
+    assert "0 new answers" in again
+    assert "step" not in again
 
 
 def test_an_interrupted_step_goes_on_to_the_same_result(toy, monkeypatch):
@@ -134,6 +137,7 @@ def test_an_interrupted_step_goes_on_to_the_same_result(toy, monkeypatch):
     with np.load(answers) as saved:
         uninterrupted = saved["logits"]
     answers.unlink()
+    answers.with_suffix(".pt").unlink()
 
     steps, loss_of = iter(range(5)), teaching.loss_of
     with monkeypatch.context() as patch:
@@ -144,6 +148,32 @@ def test_an_interrupted_step_goes_on_to_the_same_result(toy, monkeypatch):
     assert "going on from step 5" in teach(toy, *options)
     with np.load(answers) as saved:
         np.testing.assert_allclose(saved["logits"], uninterrupted, atol=0.01)
+
+
+def test_a_claims_teacher_answers_doubtful_rows_and_is_heard_on_its_heads_alone(toy):
+    from training.ask import answers
+    from training.heads import SPANS
+    from training.rows import load_rows
+
+    work = ["--work", toy / "claims"]
+    train("rows", "--data", toy / "data", "--own", toy / "data", *work)
+    train("ask", "--model-dir", toy / "model", *work)
+    (model,) = (toy / "claims/teachers").glob("*.npz")
+    teach(toy, "--claims", "--frozen", 1, "--most", 40, "--epochs", 2, *work)
+    large = toy / "claims/teachers/large-0.npz"
+    texts = list({row.question for row in load_rows(toy / "claims/rows.jsonl") if row.split != "dev"})
+    first, second, both = (answers(paths, texts) for paths in ([model], [large], [model, large]))
+    asked = second.known.any(1)
+    sureness = first.values[:, SPANS["claim"]].abs()
+    assert 0 < asked.sum() <= 40
+    assert sureness[asked].max() <= sureness[~asked].min()
+    assert both.expert[asked, SPANS["claim"]].all()
+    assert not both.expert[:, SPANS["risks"]].any()
+    assert both.values.equal(second.values.where(second.known, first.values))
+    train("distil", "--start", toy / "model", "--epochs", 1, "--tokens", 2048, *work)
+    train("calibrate", *work)
+    train("export", "--out", toy / "taught", *work)
+    assert claims(toy / "taught", ["Our cup is recycled.", "Our cup is blue."]) == [True, False]
 
 
 def test_a_model_teaches_a_narrower_copy_of_itself(toy):
