@@ -12,7 +12,7 @@ from training import ask, augment, base, calibrate, compare, distil, export, fin
 from training.files import OWN_DATA, PROJECT, SHIPPED, TrainingError
 from training.fitting import Corpus, Schedule, predict
 from training.heads import SPANS
-from training.student import load_student, save_student
+from training.student import averaged, load_student, save_student
 
 LAYERS = 6
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
@@ -186,6 +186,16 @@ def distil_step(
         progress=path.with_suffix(".progress"),
     )
     save_student(student, path)
+
+
+@main.command("average")
+@click.argument("names", nargs=-1, required=True)
+@name_option
+@work_option
+def average_step(names: tuple[str, ...], name: str, work: Path) -> None:
+    """Make one student of the mean weights of the students NAMES."""
+    path = unless_done(work / "students" / f"{name}.pt")
+    save_student(averaged([load_student(work / "students" / f"{each}.pt") for each in names]), path)
 
 
 @main.command("compare")

@@ -20,6 +20,7 @@ HEAT = 2.0  # softens the teachers' answers, so that the student also learns whi
 MEANING = 10.0  # weight of the embedding's distance from the teachers'
 OWN_LABELS = 3.0  # they also take the place of the teachers' answers, unless those are a specialist's
 EXPERT_SHARE = 0.6  # an epoch sees at least this share of the unlabelled rows that a specialist answered
+DROPOUT = 0.1
 SAMENESS = 14.0  # weight of the gap between a row's probabilities and those of its renamed twin
 
 _HEAD_WEIGHTS = torch.ones(len(COLUMNS) + 1, device=DEVICE)
@@ -80,6 +81,7 @@ def distil(
             + SAMENESS * ((named - renamed).abs() * _HEAD_WEIGHTS).sum() / len(logits)
         )
 
+    student.dropout.p = DROPOUT
     pool_shares = np.where(expert.any(1).cpu(), max(pool_share, EXPERT_SHARE), pool_share)
     repeats = np.where([row.split == "pool" for row in rows], pool_shares, 1) * [row.repeat for row in rows]
     fit(student, corpus, repeats, batch_loss, schedule=schedule, rates={"words": word_rate}, progress=progress)

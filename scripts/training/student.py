@@ -3,6 +3,7 @@
 # Types are checked without torch installed.
 # mypy: allow-subclassing-any
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -55,6 +56,7 @@ class Student(nn.Module):
         super().__init__()
         self.shape, self.tokenizer = shape, tokenizer
         self.thresholds = dict.fromkeys(LABELS, 0.5)
+        self.dropout = nn.Dropout(0.0)  # at both ends only: in every layer, it would slow a CPU down by half
         self.words = nn.Embedding(shape.pieces, shape.width, sparse=True)
         self.positions = nn.Parameter(torch.zeros(WINDOW, shape.width))
         self.norm = nn.LayerNorm(shape.width, EPSILON)
@@ -68,17 +70,28 @@ class Student(nn.Module):
         nn.init.zeros_(self.embedding.bias)
 
     def forward(self, ids: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
-        states = self.norm(self.words(ids) + self.positions[: ids.shape[1]])
+        states = self.dropout(self.norm(self.words(ids) + self.positions[: ids.shape[1]]))
         for layer in self.layers:
             states = layer(states, mask)
         mean = masked_mean(states, mask)
         weights = (states @ self.pools).masked_fill(~mask[..., None], -torch.inf).softmax(1)
         pooled = torch.cat([mean, states[:, 0], (weights.transpose(1, 2) @ states).flatten(1)], -1)
-        return self.logits(functional.gelu(self.hidden(pooled))).float(), self.embedding(mean).float()
+        hidden = functional.gelu(self.hidden(self.dropout(pooled)))
+        return self.logits(hidden).float(), self.embedding(mean).float()
 
 
 def masked_mean(states: Tensor, mask: Tensor) -> Tensor:
     return (states * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
+
+
+def averaged(students: Sequence[Student]) -> Student:
+    """The mean of the weights, which works for students that went on from one another."""
+    first, states = students[0], [student.state_dict() for student in students]
+    if any(student.shape != first.shape for student in students):
+        raise TrainingError("students of different shapes cannot be averaged")
+    mean = Student(first.shape, first.tokenizer)
+    mean.load_state_dict({name: torch.stack([state[name] for state in states]).mean(0) for name in states[0]})
+    return mean
 
 
 def save_student(student: Student, path: Path) -> None:
