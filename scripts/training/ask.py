@@ -61,7 +61,8 @@ def answers(paths: Sequence[Path], texts: Sequence[str], part: str = "logits") -
                 continue
             keys, values = saved["keys"], saved[part]
         if totals is None or votes is None:
-            totals, votes = (np.zeros((2, len(texts), values.shape[1]), kind) for kind in (np.float32, np.uint8))
+            totals = np.zeros((2, len(texts), values.shape[1]), np.float32)
+            votes = np.zeros(totals.shape, np.uint8)
         order = keys.argsort()
         at = order[np.searchsorted(keys, wanted, sorter=order) % len(keys)]
         silent = np.isnan(values[0])

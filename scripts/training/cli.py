@@ -47,7 +47,7 @@ class Steps(click.Group):
 
 @click.group(cls=Steps, context_settings={"show_default": True})
 def main() -> None:
-    """Train the model. The steps, in order: rows, vary, base, teach or ask, distil, compare, calibrate, export."""
+    """Train the model. In order: rows, vary, base, ask, teach, distil, average, compare, calibrate, export."""
 
 
 def unless_done(path: Path) -> Path:

@@ -53,6 +53,8 @@ _TOPICS = {
 }
 TOPICS = {topic: kind for kind, topics in _TOPICS.items() for topic in topics.split()}
 
+ORDINARY = "written/ordinary-pages.jsonl"  # written to tempt the tags, though none applies
+
 LABELLED = [
     Source("labelled/claim", NC_4, labels.claims, repeat=2, variants=6),
     Source("labelled/claim-tweets", UNSTATED, labels.claims, repeat=4, variants=12, implies_no=()),
@@ -106,7 +108,7 @@ LABELLED = [
     Source("written/brands-en.jsonl", OURS, labels.our_own, repeat=1.5, implies_no=()),
     Source("written/brands-europe.jsonl", OURS, labels.our_own, repeat=1.5, implies_no=()),
     Source("written/voices.jsonl", OURS, labels.our_own, repeat=1.5, implies_no=()),
-    Source("written/ordinary-pages.jsonl", OURS, labels.our_own, repeat=1.5),
+    Source(ORDINARY, OURS, labels.our_own, repeat=1.5),
     Source("written/esg-news.jsonl", OURS, labels.our_own),
     Source("written/incidents.jsonl", OURS, labels.our_own, repeat=2),
     # These hold keys in place of text (see files.key_of), and their sentences are looked up in the pool.

@@ -6,6 +6,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -31,7 +32,7 @@ _ON_CPU = {"attn_implementation": "eager", "hidden_dropout_prob": 0.0, "attentio
 class Teacher(nn.Module):
     def __init__(self, base: str) -> None:
         super().__init__()
-        options = _ON_CPU if DEVICE == "cpu" else {}
+        options: dict[str, Any] = _ON_CPU if DEVICE == "cpu" else {}
         self.tokenizer = base_tokenizer(base)
         self.encoder = AutoModel.from_pretrained(base, add_pooling_layer=False, dtype=torch.float32, **options)
         width = self.encoder.config.hidden_size

@@ -176,6 +176,34 @@ def test_a_claims_teacher_answers_doubtful_rows_and_is_heard_on_its_heads_alone(
     assert claims(toy / "taught", ["Our cup is recycled.", "Our cup is blue."]) == [True, False]
 
 
+@pytest.mark.parametrize(("loud", "lowest"), [([], 0.5), ([0.99], 0.5), ([0.57, 0.99], 0.6), ([0.99, 0.99], 0.7)])
+def test_a_tag_that_speaks_on_ordinary_text_gets_a_higher_threshold(loud, lowest):
+    import torch
+
+    from training.calibrate import quiet_thresholds
+
+    p = torch.zeros(10, 4)
+    p[: len(loud), 2] = torch.tensor(loud)
+    assert min(quiet_thresholds(p)) == lowest
+
+
+def test_average_takes_the_mean_of_students_of_one_shape(toy):
+    import torch
+
+    from training.student import load_student
+
+    work = ["--work", toy / "mean"]
+    train("rows", "--data", toy / "data", "--own", toy / "data", *work)
+    train("ask", "--model-dir", toy / "model", *work)
+    for name, options in {"a": [], "b": ["--seed", 1], "thin": ["--inner", 8]}.items():
+        train("distil", "--start", toy / "model", "--epochs", 1, "--tokens", 2048, "--name", name, *options, *work)
+    train("average", "a", "b", "--name", "mean", *work)
+    a, b, mean = (load_student(toy / f"mean/students/{name}.pt").hidden.weight for name in ("a", "b", "mean"))
+    assert not a.equal(b)
+    torch.testing.assert_close(mean, (a + b) / 2)
+    assert "different shapes" in train("average", "a", "thin", *work, fails=True)
+
+
 def test_a_model_teaches_a_narrower_copy_of_itself(toy):
     from training.export import from_folder
 
