@@ -56,7 +56,7 @@ class Student(nn.Module):
         super().__init__()
         self.shape, self.tokenizer = shape, tokenizer
         self.thresholds = dict.fromkeys(LABELS, 0.5)
-        self.dropout = nn.Dropout(0.0)  # at both ends only: in every layer, it would slow a CPU down by half
+        self.dropout = nn.Dropout(0.0)  # at both ends only, since drawing it is slow on a CPU
         self.words = nn.Embedding(shape.pieces, shape.width, sparse=True)
         self.positions = nn.Parameter(torch.zeros(WINDOW, shape.width))
         self.norm = nn.LayerNorm(shape.width, EPSILON)
