@@ -1,5 +1,6 @@
 """The `ask` step, which makes a teacher of an existing model, and the files in which all teachers' answers are kept."""
 
+import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -11,9 +12,9 @@ from torch import Tensor
 
 from greenlens.infer.model import Model
 from training.files import TrainingError, key_of, whole
-from training.fitting import DEVICE
+from training.fitting import DEVICE, SAVE_EVERY, on_device
 
-_AT_ONCE = 16_384  # texts whose answers an interruption can cost
+_AT_ONCE = 131_072 if DEVICE == "cuda" else 16_384
 
 
 def ask(model: Model, texts: Sequence[str], path: Path) -> None:
@@ -25,11 +26,13 @@ def add_answers(path: Path, texts: Sequence[str], answer: Callable[[Sequence[str
     kept = dict(np.load(path)) if path.exists() else {}
     texts = list(dict.fromkeys(texts))
     new = [text for text, held in zip(texts, np.isin(keys_of(texts), kept.get("keys", [])), strict=True) if not held]
+    chunks, saved = [kept] if kept else [], time.monotonic()
     for start in range(0, len(new), _AT_ONCE):
         some = new[start : start + _AT_ONCE]
-        added = {"keys": keys_of(some)} | {part: values.astype("f2") for part, values in answer(some).items()}
-        kept = {part: np.concatenate([kept[part], values]) if kept else values for part, values in added.items()}
-        save_answers(path, **kept)
+        chunks.append({"keys": keys_of(some)} | {part: values.astype("f2") for part, values in answer(some).items()})
+        if start + _AT_ONCE >= len(new) or time.monotonic() - saved >= SAVE_EVERY:
+            save_answers(path, **{part: np.concatenate([chunk[part] for chunk in chunks]) for part in chunks[0]})
+            saved = time.monotonic()
     print(f"{len(new)} new answers")
 
 
@@ -45,32 +48,33 @@ def save_answers(path: Path, **arrays: np.ndarray) -> None:
 class Answers(NamedTuple):
     values: Tensor  # a row for each text
     known: Tensor  # the cells in which any teacher spoke
-    expert: Tensor  # those in which a specialist did
+    expert: Tensor  # those in which an expert did
 
 
 def answers(paths: Sequence[Path], texts: Sequence[str], part: str = "logits") -> Answers:
     """The teachers' mean `part` for each text.
 
-    A teacher that is silent (NaN) in some columns is a specialist. Where one speaks, the others are not heard.
+    A teacher that gives no embeddings was made by the `teach` step and is an expert. Where one speaks, the others
+    are not heard. A teacher is silent where it has NaN.
     """
     wanted = keys_of(texts)
-    totals = votes = None  # of the other teachers, then of the specialists
+    totals = votes = None  # of the other teachers, then of the experts
     for path in paths:
         with np.load(path) as saved:
             if part not in saved:
                 continue
-            keys, values = saved["keys"], saved[part]
+            keys, values, rank = saved["keys"], torch.from_numpy(saved[part]).to(DEVICE), int("meaning" not in saved)
         if totals is None or votes is None:
-            totals = np.zeros((2, len(texts), values.shape[1]), np.float32)
-            votes = np.zeros(totals.shape, np.uint8)
+            totals = torch.zeros(2, len(texts), values.shape[1], device=DEVICE)
+            votes = torch.zeros_like(totals, dtype=torch.uint8)
         order = keys.argsort()
-        at = order[np.searchsorted(keys, wanted, sorter=order) % len(keys)]
-        silent = np.isnan(values[0])
-        spoke = (keys[at] == wanted)[:, None] & ~silent
-        totals[int(silent.any())] += np.where(spoke, values[at], 0)
-        votes[int(silent.any())] += spoke
+        at = order[np.searchsorted(keys[order], wanted) % len(keys)]
+        values = values[on_device(at)]
+        spoke = on_device(keys[at] == wanted)[:, None] & ~values.isnan()
+        totals[rank] += values.where(spoke, 0)
+        votes[rank] += spoke
     if totals is None or votes is None:
         raise TrainingError("there are no teachers' answers: run the teach or ask step first")
-    totals /= votes.clip(1)
-    arrays = np.where(votes[1], totals[1], totals[0]), votes.any(0), votes[1] > 0
-    return Answers(*(torch.from_numpy(array).to(DEVICE) for array in arrays))
+    totals /= votes.clamp(min=1)
+    others, experts = votes > 0
+    return Answers(totals[1].where(experts, totals[0]), others | experts, experts)

@@ -21,7 +21,8 @@ def augment(rows: Sequence[Row], *, seed: int) -> list[Row]:
     rng = random.Random(seed)
     dev = [row for row in rows if row.split == "dev"]
     rest = [row for row in rows if row.split != "dev"]
-    rest += [*_joined_claims(rest, rng), *_joined_others(rest, rng), *_parts(rest, rng), *file_names(rest, rng)]
+    copies = [*_joined_claims(rest, rng), *_joined_others(rest, rng), *_parts(rest, rng), *file_names(rest, rng)]
+    rest += [replace(row, is_copy=True) for row in copies]
     return dev + with_twins(rest, rng)
 
 

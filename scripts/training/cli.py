@@ -64,13 +64,16 @@ def all_rows(work: Path) -> list[rows.Row]:
 @main.command("rows")
 @click.option("--data", type=FOLDER, required=True, help="The public sets.")
 @click.option("--commercial", is_flag=True, help="Leave out sets whose licence does not allow commercial use.")
+@click.option("--nltk", type=FOLDER, help="The NLTK data, for news and other general text. For research only.")
 @own_option
 @seed_option
 @work_option
-def rows_step(data: Path, commercial: bool, own: Path, seed: int, work: Path) -> None:
+def rows_step(data: Path, commercial: bool, nltk: Path | None, own: Path, seed: int, work: Path) -> None:
     """Map the sets onto the heads, and add joined, cropped and renamed copies."""
+    if commercial and nltk:
+        raise TrainingError("the NLTK corpora are for research only: leave out --nltk or --commercial")
     path = unless_done(work / "rows.jsonl")
-    gathered = augment.augment(rows.gather([own, data], commercial=commercial, seed=seed), seed=seed)
+    gathered = augment.augment(rows.gather([own, data], commercial=commercial, seed=seed, nltk=nltk), seed=seed)
     rows.save_rows(path, gathered)
     click.echo(", ".join(f"{sum(r.split == split for r in gathered)} {split}" for split in ("train", "dev", "pool")))
 
@@ -149,6 +152,7 @@ def ask_step(model_dir: Path, work: Path) -> None:
 @click.option("--attention-heads", type=int, help="Cut to this many.")
 @click.option("--word-rate", default=0.0, help="Learning rate of the word embeddings.")
 @click.option("--pool-share", default=1.0, help="Share of the unlabelled rows that an epoch sees.")
+@click.option("--dropout", default=0.1, help="On the word embeddings and before the heads.")
 @schedule_options(epochs=12, tokens=32_768, rate=5e-4)
 @name_option
 @work_option
@@ -159,6 +163,7 @@ def distil_step(
     attention_heads: int | None,
     word_rate: float,
     pool_share: float,
+    dropout: float,
     name: str,
     work: Path,
     **schedule: Any,
@@ -176,6 +181,7 @@ def distil_step(
         inner=min(inner or shape.inner, shape.inner),
         attention_heads=min(attention_heads or shape.attention_heads, shape.attention_heads),
     )
+    student.dropout.p = dropout
     distil.distil(
         student,
         taught,

@@ -18,9 +18,8 @@ from training.student import Student
 
 HEAT = 2.0  # softens the teachers' answers, so that the student also learns which wrong labels are near
 MEANING = 10.0  # weight of the embedding's distance from the teachers'
-OWN_LABELS = 3.0  # they also take the place of the teachers' answers, unless those are a specialist's
-EXPERT_SHARE = 0.6  # an epoch sees at least this share of the unlabelled rows that a specialist answered
-DROPOUT = 0.1
+OWN_LABELS = 3.0  # where no expert speaks; there they also take the place of the teachers' answers
+EXPERT_SHARE = 0.6  # an epoch sees at least this share of the unlabelled rows that an expert answered
 SAMENESS = 14.0  # weight of the gap between a row's probabilities and those of its renamed twin
 
 _HEAD_WEIGHTS = torch.ones(len(COLUMNS) + 1, device=DEVICE)
@@ -61,7 +60,8 @@ def distil(
     meaning, has_meaning, _ = answers(teachers, [row.text for row in rows], "meaning")  # a name is part of the meaning
     targets, weights = as_tensors([row.labels for row in rows])
     overruled = on_device(np.array([row.overrules for row in rows]))[:, None] & (weights > WEAK)
-    known = with_social(answered) & _uncontradicted(wanted, targets, weights) & (with_social(expert) | ~overruled)
+    overruled &= ~with_social(expert)
+    known = with_social(answered) & _uncontradicted(wanted, targets, weights) & ~overruled
     weights = torch.where(overruled, weights * OWN_LABELS, weights)
     paired = np.array([bool(row.twin) for row in rows])
     twin_of = len(rows) + np.cumsum(paired) - 1  # twins follow the rows in the corpus
@@ -81,7 +81,6 @@ def distil(
             + SAMENESS * ((named - renamed).abs() * _HEAD_WEIGHTS).sum() / len(logits)
         )
 
-    student.dropout.p = DROPOUT
     pool_shares = np.where(expert.any(1).cpu(), max(pool_share, EXPERT_SHARE), pool_share)
     repeats = np.where([row.split == "pool" for row in rows], pool_shares, 1) * [row.repeat for row in rows]
     fit(student, corpus, repeats, batch_loss, schedule=schedule, rates={"words": word_rate}, progress=progress)

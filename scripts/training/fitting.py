@@ -65,7 +65,7 @@ class Corpus:
         return ids, ids != PAD
 
 
-def on_device(group: Indices) -> Tensor:
+def on_device(group: np.ndarray) -> Tensor:
     return torch.from_numpy(group).to(DEVICE, non_blocking=True)
 
 

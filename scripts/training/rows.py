@@ -7,9 +7,10 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from training.files import Record, TrainingError, key_of, read_records, write_records
+from training.general import general_text
 from training.heads import LANGUAGES
 from training.labels import TAGS, WEAK, Labels, none_of
-from training.sources import COMMERCIAL, LABELLED, POOL, WEB, Source
+from training.sources import COMMERCIAL, GENERAL, LABELLED, PAGES, POOL, WEB, Source
 
 DEV_SHARE = 0.1
 # Web lines with none of these stems are taken as weak examples of text on which every tag stays empty.
@@ -22,7 +23,8 @@ TOPICAL = re.compile(
     |[環环省炭碳源廃废員员]|エコ|サステナ|リサイクル|エネ|绿色|持続|持续|社会|安全|治理""",
     re.IGNORECASE | re.VERBOSE,
 )
-QUIET_SHARE = 0.4  # of those lines: more would only lengthen the teachers' training
+PAGE_VARIANTS = 3  # of each unlabelled line of a page that has one
+QUIET_SHARE = 0.4  # of the lines with none: more would only lengthen the teachers' training
 # Company procedure with no sign of trouble is taken as a weak example of text that holds no risk.
 PROCEDURE = re.compile(
     r"""general\ meeting|\bagm\b|\bprox(y|ies)\b|voting\ right|share\ capital|articles\ of\ (association|incorp)
@@ -49,6 +51,7 @@ class Row:
     overrules: bool = False  # where it has a firm label, the teachers are not heard
     asked: str = ""  # the English of a translation, or the text less its company's name: teachers are asked this
     twin: str = ""  # the same text with another company's name, which must get the same answer
+    is_copy: bool = False  # made from other rows
 
     @property
     def question(self) -> str:
@@ -58,9 +61,8 @@ class Row:
     def has_claim_label(self) -> bool:
         return self.labels.get("claim", (0, 0))[1] >= 1
 
-    @property
-    def is_copy(self) -> bool:
-        return "/" not in self.source  # the others have their set's path
+
+_DEFAULTS = asdict(Row("", "", ""))
 
 
 def load_rows(path: Path) -> list[Row]:
@@ -70,12 +72,18 @@ def load_rows(path: Path) -> list[Row]:
 
 
 def save_rows(path: Path, rows: Sequence[Row]) -> None:
-    write_records(path, map(asdict, rows))
+    write_records(path, map(_record, rows))
 
 
-def gather(folders: Sequence[Path], *, commercial: bool, seed: int) -> list[Row]:
+def _record(row: Row) -> Record:
+    """Most of a million rows have little but their text, so defaults are left out."""
+    return {name: value for name, default in _DEFAULTS.items() if (value := getattr(row, name)) != default}
+
+
+def gather(folders: Sequence[Path], *, commercial: bool, seed: int, nltk: Path | None = None) -> list[Row]:
     """Read each set from the first of `folders` that has it. No dev text is left among the other rows."""
     pool = [row for name, licence in POOL.items() for row in _pool(_find(name, licence, folders, commercial), name)]
+    pool += [Row(r["text"], r["lang"], GENERAL) for r in general_text(nltk, TOPICAL)] if nltk else []
     by_key = {key_of(row.text): row for row in pool}
     rows = [
         row
@@ -110,7 +118,9 @@ def _pool(path: Path | None, name: str) -> list[Row]:
 def _quiet(row: Row, rng: random.Random) -> Row:
     if PROCEDURE.search(row.text) and not TROUBLE.search(row.text):
         return replace(row, split="train", labels=none_of("risks", "criteria", "sdg", "claim", weight=3 * WEAK))
-    if row.source != WEB or TOPICAL.search(row.text) or rng.random() > QUIET_SHARE:
+    if row.source in PAGES and TOPICAL.search(row.text):
+        return replace(row, variants=PAGE_VARIANTS)
+    if row.source != WEB or rng.random() > QUIET_SHARE:
         return row
     return replace(row, split="train", labels=none_of(*TAGS, "claim", "kinds", weight=3 * WEAK))
 
