@@ -56,16 +56,16 @@ def distil(
     progress: Path,
 ) -> None:
     """`rows` must hold no dev row."""
+    paired = np.array([bool(row.twin) for row in rows])
+    twin_of = len(rows) + np.cumsum(paired) - 1  # twins follow the rows in the corpus
+    corpus = Corpus(student.tokenizer, [row.text for row in rows] + [row.twin for row in rows if row.twin])
+    targets, weights = as_tensors([row.labels for row in rows])
     wanted, answered, expert = answers(teachers, [row.question for row in rows])
     meaning, has_meaning, _ = answers(teachers, [row.text for row in rows], "meaning")  # a name is part of the meaning
-    targets, weights = as_tensors([row.labels for row in rows])
     overruled = on_device(np.array([row.overrules for row in rows]))[:, None] & (weights > WEAK)
     overruled &= ~with_social(expert)
     known = with_social(answered) & _uncontradicted(wanted, targets, weights) & ~overruled
     weights = torch.where(overruled, weights * OWN_LABELS, weights)
-    paired = np.array([bool(row.twin) for row in rows])
-    twin_of = len(rows) + np.cumsum(paired) - 1  # twins follow the rows in the corpus
-    corpus = Corpus(student.tokenizer, [row.text for row in rows] + [row.twin for row in rows if row.twin])
 
     def batch_loss(group: Indices) -> Tensor:
         first, others = group[paired[group]], group[~paired[group]]

@@ -1,5 +1,6 @@
 import json
 import random
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -9,9 +10,10 @@ from training import names
 from training.augment import augment, with_twins
 from training.checks import UNSEEN_NAMES
 from training.files import OWN_DATA, TrainingError, key_of, read_records
+from training.general import CORPORA
 from training.heads import PLACES
 from training.labels import our_own
-from training.rows import Row, gather
+from training.rows import Row, gather, load_rows, save_rows
 from training.sources import LABELLED
 
 
@@ -49,6 +51,35 @@ def test_keyed_labels_find_their_text_and_dev_text_is_never_trained_on(data):
 
 def test_the_commercial_flag_keeps_only_sets_that_allow_it(data):
     assert {row.source for row in gather([data], commercial=True, seed=0)} == {"labelled/net-zero"}
+
+
+def test_general_text_is_tidied_and_cut_into_sentences(data):
+    for corpus in CORPORA:
+        path = data / "nltk/corpora" / corpus.files.replace("*", "one")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch()
+    (data / "nltk/corpora/europarl_raw/french/one").write_text("L ' eau ( potable ) est rare , dit-on .", "utf-8")
+    (data / "nltk/corpora/reuters/training/one").write_text(
+        "Acme &lt;AC> said it sold\n  its mill. Its shares fell by a tenth."
+    )
+    rows = gather([data], commercial=False, seed=0, nltk=data / "nltk")
+    assert {(row.text, row.lang) for row in rows if row.source == "nltk"} == {
+        ("L'eau (potable) est rare, dit-on.", "fr"),
+        ("Acme said it sold its mill.", "en"),
+        ("Its shares fell by a tenth.", "en"),
+    }
+
+
+def test_a_missing_general_corpus_is_named(data):
+    with pytest.raises(TrainingError, match="no corpora/abc/science"):
+        gather([data], commercial=False, seed=0, nltk=data)
+
+
+def test_saved_rows_load_as_they_were(data):
+    rows = augment(gather([data], commercial=False, seed=0), seed=0)
+    save_rows(data / "rows.jsonl", rows)
+    loaded = load_rows(data / "rows.jsonl")
+    assert [replace(row, labels={k: tuple(v) for k, v in row.labels.items()}) for row in loaded] == rows
 
 
 def test_a_folder_without_sets_is_refused(tmp_path):
