@@ -14,6 +14,8 @@ _JOINERS = {"en": " and ", "de": " und ", "fr": " et ", "es": " y ", "it": " e "
 _JOINERS |= {"sv": " och ", "da": " og ", "ja": "、", "zh": "，"}
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-ZÄÖÜÉ])|(?<=。)")
 _COPY = ("written/consumer", "written/pages", "written/shops")
+_REAL = ("labels/web-claims", "labels/prose-claims", "labels/general-claims")
+_BREAKS = (" – ", " | ", " ", ". ", "; ")
 SHORT = 160  # characters: two such rows still make a believable sentence
 
 
@@ -22,6 +24,7 @@ def augment(rows: Sequence[Row], *, seed: int) -> list[Row]:
     dev = [row for row in rows if row.split == "dev"]
     rest = [row for row in rows if row.split != "dev"]
     copies = [*_joined_claims(rest, rng), *_joined_others(rest, rng), *_parts(rest, rng), *file_names(rest, rng)]
+    copies += in_real_company(rest, rng)
     rest += [replace(row, is_copy=True) for row in copies]
     return dev + with_twins(rest, rng)
 
@@ -73,6 +76,24 @@ def _joined_claims(rows: Sequence[Row], rng: random.Random) -> Iterator[Row]:
             labels = claim(any(map(_is_claim, pair))) | none_of("kinds", weight=1.0) | kinds
             rng.shuffle(pair)
             yield Row(_join(pair[0], pair[1], rng), lang, "joined", "train", labels, overrules=True)
+
+
+def in_real_company(rows: Sequence[Row], rng: random.Random) -> Iterator[Row]:
+    """Real lines are mostly no claims and written ones often are, so the look of a line must not decide.
+
+    Each real line that claims nothing is joined to a short row, which alone settles the label.
+    """
+    short = defaultdict(list)
+    for row in rows:
+        if row.overrules and row.has_claim_label and len(row.text) < SHORT / 2:
+            short[row.lang, _is_claim(row)].append(row)
+    for row in rows:
+        if row.source.startswith(_REAL) and not _is_claim(row) and len(row.text) < SHORT:
+            others = short[row.lang, rng.random() < 0.5]
+            if others and (other := rng.choice(others)) is not row:
+                first, second = rng.sample([row.text, other.text], 2)
+                text = first.rstrip(".。") + rng.choice(_BREAKS) + second
+                yield Row(text, row.lang, "joined", "train", claim(_is_claim(other)), repeat=0.5, overrules=True)
 
 
 def _joined_others(rows: Sequence[Row], rng: random.Random) -> Iterator[Row]:

@@ -7,12 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from training import names
-from training.augment import augment, with_twins
+from training.augment import augment, in_real_company, with_twins
 from training.checks import UNSEEN_NAMES
 from training.files import OWN_DATA, TrainingError, key_of, read_records
 from training.general import CORPORA
 from training.heads import PLACES
-from training.labels import our_own
+from training.labels import claim, our_own
 from training.rows import Row, gather, load_rows, save_rows
 from training.sources import LABELLED
 
@@ -105,6 +105,24 @@ def test_a_twin_differs_in_the_name_alone_and_teachers_see_neither_name(company,
         assert copy.question == f"In 2021 {names.NEUTRAL} planted trees."
         assert copy.twin.startswith("In 2021 ")
         assert copy.twin.endswith(" planted trees.")
+
+
+@given(st.integers())
+def test_a_real_line_joined_to_a_short_row_takes_that_rows_label(seed):
+    rows = [
+        Row(text, lang, source, "train", claim(is_claim), overrules=True)
+        for text, lang, source, is_claim in [
+            *((f"Order {number} has shipped.", "en", "labels/web-claims.jsonl", False) for number in range(40)),
+            ("Our tins are recycled.", "en", "written/shops-en.jsonl", True),
+            ("Unsere Dosen sind recycelt.", "de", "written/shops-other.jsonl", True),
+        ]
+    ]
+    joined = list(in_real_company(rows, random.Random(seed)))
+    assert {row.labels["claim"][0] for row in joined} == {0, 1}
+    for row in joined:
+        assert "has shipped" in row.text
+        assert "Dosen" not in row.text
+        assert row.labels == claim("recycled" in row.text)
 
 
 def test_names_are_checked_with_names_that_training_never_swapped_in():
