@@ -92,6 +92,7 @@ LABELLED = [
     Source("written/news-and-adverts.jsonl", OURS, labels.our_own, repeat=0.8, variants=3, implies_no=()),
     Source("written/long-sentences.jsonl", OURS, labels.our_own, variants=3, implies_no=()),
     Source("written/contrasts.jsonl", OURS, labels.our_own, repeat=2, variants=18, implies_no=()),
+    Source("written/pairs.jsonl", OURS, labels.our_own, repeat=1.5, variants=9, implies_no=()),
     Source("written/retractions.jsonl", OURS, labels.our_own, repeat=2, variants=12, implies_no=()),
     Source("written/other-senses.jsonl", OURS, labels.our_own, variants=12, implies_no=()),
     Source("written/advertising.jsonl", OURS, labels.our_own, repeat=2, variants=12, implies_no=()),
