@@ -19,12 +19,12 @@ from training.student import Student
 HEAT = 2.0  # softens the teachers' answers, so that the student also learns which wrong labels are near
 MEANING = 10.0  # weight of the embedding's distance from the teachers'
 OWN_LABELS = 3.0  # where no expert speaks; there they also take the place of the teachers' answers
-EXPERT_SHARE = 0.6  # an epoch sees at least this share of the unlabelled rows that an expert answered
+PICKED_SHARE = 0.6  # an epoch sees at least this share of the unlabelled rows that were picked for a specialist
 SAMENESS = 14.0  # weight of the gap between a row's probabilities and those of its renamed twin
 
 _HEAD_WEIGHTS = torch.ones(len(COLUMNS) + 1, device=DEVICE)
 _HEAD_WEIGHTS[SPANS["claim"]] = 4.0
-for _head in ("esg_type", "specificity", "commitment"):
+for _head in ("esg_type", "specificity", "commitment", "risks"):
     _HEAD_WEIGHTS[SPANS[_head]] = 2.0
 
 
@@ -81,6 +81,7 @@ def distil(
             + SAMENESS * ((named - renamed).abs() * _HEAD_WEIGHTS).sum() / len(logits)
         )
 
-    pool_shares = np.where(expert.any(1).cpu(), max(pool_share, EXPERT_SHARE), pool_share)
+    picked = expert.any(1) & ~expert.all(1)
+    pool_shares = np.where(picked.cpu(), max(pool_share, PICKED_SHARE), pool_share)
     repeats = np.where([row.split == "pool" for row in rows], pool_shares, 1) * [row.repeat for row in rows]
     fit(student, corpus, repeats, batch_loss, schedule=schedule, rates={"words": word_rate}, progress=progress)
