@@ -19,15 +19,6 @@ from greenlens.records.blocks import DocumentKind
 from greenlens.records.claims import Pledge, Region, Verdict
 from greenlens.records.report import Sentence, fingerprint
 
-_LINE_OF_COPY = range(22, 120)  # characters: longer than a menu entry, shorter than prose
-_KEYWORDS = {
-    "generic": "broad",
-    "free-of": "free",
-    "disposal": "disposal",
-    "content": "content",
-    "comparison": "comparison",
-}
-
 
 def judge_claims(
     sentences: Sequence[Sentence], embeddings: NDArray[np.float32], *, region: Region, kind: DocumentKind, year: int
@@ -37,7 +28,7 @@ def judge_claims(
     `year` is the year of reading, which tells a goal from a past event.
     """
     document = Document(sentences, region, is_pdf=kind == "pdf", year=year)
-    places = [place for place, sentence in enumerate(sentences) if sentence.labels.claim or _is_missed(document, place)]
+    places = [place for place, sentence in enumerate(sentences) if sentence.labels.claim]
     passages = {place: Passage(document, place) for place in places}
     matches = dict(zip(places, similar_sentences(sentences, embeddings, places), strict=True))
     goals = pooled({place: goal for place in places if (goal := _goal(passages[place], matches[place]))})
@@ -49,22 +40,6 @@ def judge_claims(
         if goal is not None and (pledge := describe(passage, goal)) and (pledge.year or pledge.amount):
             pledges.setdefault(identity(pledge) or passage.claim.folded, pledge)
     return judged, tuple(pledges.values())
-
-
-def _is_missed(document: Document, place: int) -> bool:
-    """Where the model sees a kind of claim and yet no claim, a stock phrase that raises a finding decides.
-
-    Keywords alone do not: on real pages they mostly overruled the model where it was right.
-    """
-    sentence = document.sentences[place]
-    kinds = sentence.labels.kinds
-    if not kinds or document.is_report or len(sentence.text) not in _LINE_OF_COPY:
-        return False
-    passage = Passage(document, place)
-    claim = passage.claim
-    lists = [_KEYWORDS[kind] for kind in kinds if kind in _KEYWORDS]
-    is_green_label = "label" in kinds and claim.has("label") and claim.has("green_sign")
-    return (is_green_label or claim.has(*lists)) and bool(faults(Case(passage, None))[0])
 
 
 def _goal(passage: Passage, matches: Sequence[Match]) -> Goal | None:
@@ -82,7 +57,6 @@ def _judge(passage: Passage, goal: Goal | None, matches: Sequence[Match]) -> Sen
     beside = [each for each, wording in zip(passage.following, passage.after, strict=True) if wording in support]
     return replace(
         claim,
-        labels=replace(claim.labels, claim=True),
         verdict=verdict,
         findings=tuple(
             finding(name, span, region=document.region, is_report=document.is_pdf) for name, span in found.items()
