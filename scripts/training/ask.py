@@ -57,24 +57,36 @@ def answers(paths: Sequence[Path], texts: Sequence[str], part: str = "logits") -
     A teacher that gives no embeddings was made by the `teach` step and is an expert. Where one speaks, the others
     are not heard. A teacher is silent where it has NaN.
     """
-    wanted = keys_of(texts)
-    totals = votes = None  # of the other teachers, then of the experts
-    for path in paths:
-        with np.load(path) as saved:
-            if part not in saved:
-                continue
-            keys, values, rank = saved["keys"], torch.from_numpy(saved[part]).to(DEVICE), int("meaning" not in saved)
-        if totals is None or votes is None:
-            totals = torch.zeros(2, len(texts), values.shape[1], device=DEVICE)
-            votes = torch.zeros_like(totals, dtype=torch.uint8)
-        order = keys.argsort()
-        at = order[np.searchsorted(keys[order], wanted) % len(keys)]
-        values = values[on_device(at)]
-        spoke = on_device(keys[at] == wanted)[:, None] & ~values.isnan()
-        totals[rank] += values.where(spoke, 0)
-        votes[rank] += spoke
-    if totals is None or votes is None:
+    teachers = [teacher for path in paths if (teacher := _kept(path, part))]
+    if not teachers:
         raise TrainingError("there are no teachers' answers: run the teach or ask step first")
+    slices = np.array_split(keys_of(texts), len(texts) // _AT_ONCE + 1)  # at once, the sums would not fit in memory
+    return Answers(*map(torch.cat, zip(*(_heard(teachers, keys) for keys in slices), strict=True)))
+
+
+class _Kept(NamedTuple):
+    keys: NDArray[np.uint64]  # sorted
+    values: Tensor
+    is_expert: bool
+
+
+def _kept(path: Path, part: str) -> _Kept | None:
+    with np.load(path) as saved:
+        if part not in saved:
+            return None
+        order = saved["keys"].argsort()
+        return _Kept(saved["keys"][order], on_device(saved[part][order]), "meaning" not in saved)
+
+
+def _heard(teachers: Sequence[_Kept], wanted: NDArray[np.uint64]) -> Answers:
+    totals = torch.zeros(2, len(wanted), teachers[0].values.shape[1], device=DEVICE)  # of the others, of the experts
+    votes = torch.zeros_like(totals, dtype=torch.uint8)
+    for keys, kept, is_expert in teachers:
+        at = np.searchsorted(keys, wanted) % len(keys)
+        values = kept[on_device(at)]
+        spoke = on_device(keys[at] == wanted)[:, None] & ~values.isnan()
+        totals[int(is_expert)] += values.where(spoke, 0)
+        votes[int(is_expert)] += spoke
     totals /= votes.clamp(min=1)
     others, experts = votes > 0
     return Answers(totals[1].where(experts, totals[0]), others | experts, experts)

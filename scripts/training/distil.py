@@ -22,6 +22,7 @@ OWN_LABELS = 3.0  # where no expert speaks; there they also take the place of th
 PICKED_SHARE = 0.6  # an epoch sees at least this share of the unlabelled rows that were picked for a specialist
 SAMENESS = 14.0  # weight of the gap between a row's probabilities and those of its renamed twin
 
+_AT_ONCE = 65_536  # rows whose probabilities are taken together, to bound the memory
 _HEAD_WEIGHTS = torch.ones(len(COLUMNS) + 1, device=DEVICE)
 _HEAD_WEIGHTS[SPANS["claim"]] = 4.0
 for _head in ("esg_type", "specificity", "commitment", "risks"):
@@ -39,7 +40,8 @@ def meaning_loss(embedding: Tensor, meaning: Tensor) -> Tensor:
 
 def _uncontradicted(wanted: Tensor, targets: Tensor, weights: Tensor) -> Tensor:
     """The cells in which no firm label says that the teachers are wrong. An exclusive head stands or falls whole."""
-    wrong = (weights > WEAK) & ((probabilities(wanted) - targets).abs() > 0.5)
+    said = torch.cat([probabilities(some) for some in wanted.split(_AT_ONCE)])
+    wrong = (weights > WEAK) & ((said - targets).abs() > 0.5)
     for head in EXCLUSIVE:
         wrong[:, SPANS[head]] = wrong[:, SPANS[head]].any(1, keepdim=True)
     return ~wrong

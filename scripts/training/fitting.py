@@ -6,6 +6,7 @@
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -24,6 +25,7 @@ ALIGN = 8 if DEVICE == "cuda" else 1  # GPU kernels are fastest on multiples of 
 WARM_UP = 0.06
 SAVE_EVERY = 300.0  # seconds of work that an interruption can cost
 READ_TOKENS = 65_536 if DEVICE == "cuda" else 2_048
+ENCODE_TEXTS = 50_000  # at a time: an encoding takes far more memory than its ids
 Indices = NDArray[np.int64]
 
 torch.backends.cuda.enable_cudnn_sdp(False)  # it plans anew for each batch shape, which takes longer than the batch
@@ -44,7 +46,8 @@ class Corpus:
     def __init__(self, tokenizer: Tokenizer, texts: Sequence[str]) -> None:
         padded = np.full((len(texts), WINDOW), PAD, np.int32)
         self.lengths = np.zeros(len(texts), np.int64)
-        for i, encoding in enumerate(tokenizer.encode_batch_fast(texts)):
+        slices = (tokenizer.encode_batch_fast(texts[i : i + ENCODE_TEXTS]) for i in range(0, len(texts), ENCODE_TEXTS))
+        for i, encoding in enumerate(chain.from_iterable(slices)):
             ids = encoding.ids
             ids = ids if len(ids) <= WINDOW else [*ids[: WINDOW - 1], ids[-1]]
             padded[i, : len(ids)], self.lengths[i] = ids, len(ids)
