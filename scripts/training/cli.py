@@ -65,15 +65,27 @@ def all_rows(work: Path) -> list[rows.Row]:
 @click.option("--data", type=FOLDER, required=True, help="The public sets.")
 @click.option("--commercial", is_flag=True, help="Leave out sets whose licence does not allow commercial use.")
 @click.option("--nltk", type=FOLDER, help="The NLTK data, for news and other general text. For research only.")
+@click.option("--focus", multiple=True, help="Keep this set whole, and only a share of the others. May be repeated.")
+@click.option("--share", default=0.2, help="With --focus, the share of the other rows to keep.")
 @own_option
 @seed_option
 @work_option
-def rows_step(data: Path, commercial: bool, nltk: Path | None, own: Path, seed: int, work: Path) -> None:
+def rows_step(
+    data: Path,
+    commercial: bool,
+    nltk: Path | None,
+    focus: tuple[str, ...],
+    share: float,
+    own: Path,
+    seed: int,
+    work: Path,
+) -> None:
     """Map the sets onto the heads, and add joined, cropped and renamed copies."""
     if commercial and nltk:
         raise TrainingError("the NLTK corpora are for research only: leave out --nltk or --commercial")
     path = unless_done(work / "rows.jsonl")
     gathered = augment.augment(rows.gather([own, data], commercial=commercial, seed=seed, nltk=nltk), seed=seed)
+    gathered = rows.focused(gathered, focus, share, seed) if focus else gathered
     rows.save_rows(path, gathered)
     click.echo(", ".join(f"{sum(r.split == split for r in gathered)} {split}" for split in ("train", "dev", "pool")))
 

@@ -100,6 +100,16 @@ def gather(folders: Sequence[Path], *, commercial: bool, seed: int, nltk: Path |
     return [row for row in rows if row.split == "dev" or held_out.isdisjoint((row.text, row.asked))]
 
 
+def focused(rows: Sequence[Row], sets: Sequence[str], share: float, seed: int) -> list[Row]:
+    """The dev rows, all of `sets`, and a `share` of the rest, which hold a model to what it already knows."""
+    if unknown := set(sets) - {row.source for row in rows}:
+        raise TrainingError(f"there is no set named {', '.join(sorted(unknown))}")
+    rng = random.Random(seed)
+    kept = [row for row in rows if row.split == "dev" or row.source in sets]
+    others = (row for row in rows if row.split != "dev" and row.source not in sets)
+    return kept + [replace(row, overrules=False) for row in others if rng.random() < share]
+
+
 def _find(name: str, licence: str, folders: Sequence[Path], commercial: bool) -> Path | None:
     if commercial and licence not in COMMERCIAL:
         print(f"left out (licence: {licence}): {name}")

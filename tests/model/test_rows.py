@@ -1,5 +1,6 @@
 import json
 import random
+from collections import Counter
 from dataclasses import replace
 
 import pytest
@@ -13,7 +14,7 @@ from training.files import OWN_DATA, TrainingError, key_of, read_records
 from training.general import CORPORA
 from training.heads import PLACES
 from training.labels import claim, our_own
-from training.rows import Row, gather, load_rows, save_rows
+from training.rows import Row, focused, gather, load_rows, save_rows
 from training.sources import LABELLED
 
 
@@ -73,6 +74,19 @@ def test_general_text_is_tidied_and_cut_into_sentences(data):
 def test_a_missing_general_corpus_is_named(data):
     with pytest.raises(TrainingError, match="no corpora/abc/science"):
         gather([data], commercial=False, seed=0, nltk=data)
+
+
+def test_a_focus_keeps_its_set_and_dev_whole_and_a_share_of_the_rest():
+    rows = [
+        Row(f"Line {i}.", "en", source, split, overrules=True)
+        for source, split in [("new", "train"), ("old", "train"), ("old", "dev")]
+        for i in range(200)
+    ]
+    kept = Counter((row.source, row.split, row.overrules) for row in focused(rows, ["new"], 0.25, seed=0))
+    assert 30 < kept.pop(("old", "train", False)) < 70
+    assert kept == {("new", "train", True): 200, ("old", "dev", True): 200}
+    with pytest.raises(TrainingError, match="no set named nwe"):
+        focused(rows, ["nwe"], 0.25, seed=0)
 
 
 def test_saved_rows_load_as_they_were(data):
