@@ -40,7 +40,7 @@ def meaning_loss(embedding: Tensor, meaning: Tensor) -> Tensor:
 
 def _uncontradicted(wanted: Tensor, targets: Tensor, weights: Tensor) -> Tensor:
     """The cells in which no firm label says that the teachers are wrong. An exclusive head stands or falls whole."""
-    said = torch.cat([probabilities(some) for some in wanted.split(_AT_ONCE)])
+    said = torch.cat([probabilities(some) for some in torch.split(wanted, _AT_ONCE)])
     wrong = (weights > WEAK) & ((said - targets).abs() > 0.5)
     for head in EXCLUSIVE:
         wrong[:, SPANS[head]] = wrong[:, SPANS[head]].any(1, keepdim=True)

@@ -16,7 +16,8 @@ _FORMS = ["Inc", "Ltd", "plc", "Group", "AG", "GmbH", "Oyj", "Corp", "Corporatio
 _SOUNDS = """Green Eco Terra Petro Sun Bio Blue North Pure Iron Wood Stone Field Wind Ocean Earth Black White Star River
     Forest Clear Bright Volt Gold Oak Falcon Sky Harbour Nature""".split()  # noqa: SIM905
 _TRADES = """Energy Foods Motors Bank Industries Resources Brands Systems Oil Gas Coal Mining Steel Cement Solar Wind
-    Power Renewables Air Airlines Shipping Chemicals Pharma Toys Fashion Water Organics Insurance""".split()  # noqa: SIM905
+    Power Renewables Air Airlines Shipping Chemicals Pharma Toys Fashion Water Organics Insurance
+    Electric Petroleum Recycling Plastics""".split()  # noqa: SIM905
 _KNOWN = "|".join(map(re.escape, sorted(COMPANIES, key=len, reverse=True)))
 _NAMED = re.compile(
     rf"\[ORG\]|(?<![A-Za-z])(?:{_KNOWN})(?![A-Za-z])|\b(?!The\b)(?:{_WORD} ){{1,2}}(?:{'|'.join(_FORMS)})\b"
@@ -73,7 +74,7 @@ def without_speaker(text: str) -> str | None:
 
 
 def any_name(rng: random.Random) -> str:
-    """A real name, a made-up one, or one that sounds green or dirty: none of them may sway a label."""
+    """A real name, a made-up one, or a blend that sounds green or dirty: none of them may sway a label."""
     if rng.random() < 0.4:
         return rng.choice(COMPANIES)
     syllables = [
@@ -86,6 +87,8 @@ def any_name(rng: random.Random) -> str:
             stem,
             stem[:3].upper(),
             sound + rng.choice([syllables[0], rng.choice(_SOUNDS).lower(), trade]),
+            sound + trade[rng.randint(0, len(trade) // 2) :].lower(),
+            stem[:4] + trade[rng.randint(0, len(trade) // 2) :].lower(),
             f"{stem} {rng.choice(_FORMS)}",
             f"{rng.choice([stem, sound + syllables[0], rng.choice(COMPANIES).split()[0]])} {trade}",
             f"{stem} & {rng.choice(COMPANIES).split()[0]}",
