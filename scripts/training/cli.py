@@ -208,12 +208,14 @@ def distil_step(
 
 @main.command("average")
 @click.argument("names", nargs=-1, required=True)
+@click.option("--model-dir", type=FOLDER, help="Count this model folder among them.")
 @name_option
 @work_option
-def average_step(names: tuple[str, ...], name: str, work: Path) -> None:
+def average_step(names: tuple[str, ...], model_dir: Path | None, name: str, work: Path) -> None:
     """Make one student of the mean weights of the students NAMES."""
     path = unless_done(work / "students" / f"{name}.pt")
-    save_student(averaged([load_student(work / "students" / f"{each}.pt") for each in names]), path)
+    students = [load_student(work / "students" / f"{each}.pt") for each in names]
+    save_student(averaged([*students, export.from_folder(model_dir)] if model_dir else students), path)
 
 
 @main.command("compare")

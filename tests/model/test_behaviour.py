@@ -131,10 +131,7 @@ def test_the_embedding_pairs_each_sentence_with_its_translation(model):
     assert similarity.argmax(1).tolist() == [0, 1, 2]
 
 
-STILL_FAR = pytest.mark.xfail(reason="a known weakness: see models/README.md")
-
-
-@pytest.mark.parametrize("text", [*list(TRANSLATIONS)[:2], pytest.param("Profit rose sharply.", marks=STILL_FAR)])
+@pytest.mark.parametrize("text", TRANSLATIONS)
 def test_a_translation_lies_close(model, text):
     english, other = model.embed([text, TRANSLATIONS[text]])
     assert english @ other > 0.7

@@ -190,6 +190,7 @@ def test_a_tag_that_speaks_on_ordinary_text_gets_a_higher_threshold(loud, lowest
 def test_average_takes_the_mean_of_students_of_one_shape(toy):
     import torch
 
+    from training.export import from_folder
     from training.student import load_student
 
     work = ["--work", toy / "mean"]
@@ -201,6 +202,9 @@ def test_average_takes_the_mean_of_students_of_one_shape(toy):
     a, b, mean = (load_student(toy / f"mean/students/{name}.pt").hidden.weight for name in ("a", "b", "mean"))
     assert not a.equal(b)
     torch.testing.assert_close(mean, (a + b) / 2)
+    train("average", "a", "--model-dir", toy / "model", "--name", "half", *work)
+    half = load_student(toy / "mean/students/half.pt").hidden.weight
+    torch.testing.assert_close(half, (a + from_folder(toy / "model").hidden.weight) / 2)
     assert "different shapes" in train("average", "a", "thin", *work, fails=True)
 
 
