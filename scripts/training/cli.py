@@ -8,7 +8,7 @@ import click
 import torch
 
 from greenlens.infer.model import Model
-from training import ask, augment, base, calibrate, compare, distil, export, fine_tune, rows, shrink, teach, vary
+from training import ask, augment, base, calibrate, compare, distil, export, fine_tune, mine, rows, shrink, teach, vary
 from training.files import OWN_DATA, PROJECT, SHIPPED, TrainingError
 from training.fitting import Corpus, Schedule, predict
 from training.heads import SPANS
@@ -47,7 +47,7 @@ class Steps(click.Group):
 
 @click.group(cls=Steps, context_settings={"show_default": True})
 def main() -> None:
-    """Train the model. In order: rows, vary, base, ask, teach, distil, average, compare, calibrate, export."""
+    """Train the model. In order: rows, mine, vary, base, ask, teach, distil, average, compare, calibrate, export."""
 
 
 def unless_done(path: Path) -> Path:
@@ -58,7 +58,8 @@ def unless_done(path: Path) -> Path:
 
 
 def all_rows(work: Path) -> list[rows.Row]:
-    return [row for path in [work / "rows.jsonl", *work.glob("variants.jsonl")] for row in rows.load_rows(path)]
+    paths = [work / "rows.jsonl", *sorted(work.glob("mined/by-*.jsonl")), *work.glob("variants.jsonl")]
+    return [row for path in paths for row in rows.load_rows(path)]
 
 
 @main.command("rows")
@@ -88,6 +89,23 @@ def rows_step(
     gathered = rows.focused(gathered, focus, share, seed) if focus else gathered
     rows.save_rows(path, gathered)
     click.echo(", ".join(f"{sum(r.split == split for r in gathered)} {split}" for split in ("train", "dev", "pool")))
+
+
+@main.command("mine")
+@click.argument("folder", type=FOLDER)
+@click.option("--model-dir", type=FOLDER, default=SHIPPED)
+@own_option
+@seed_option
+@work_option
+def mine_step(folder: Path, model_dir: Path, own: Path, seed: int, work: Path) -> None:
+    """Add the lines that tempt a model, from a FOLDER of pages and text files that hold next to no claims."""
+    model = Model(model_dir)
+    path = unless_done(work / "mined" / f"by-{model.version}.jsonl")
+    known = {row.text for row in rows.load_rows(work / "rows.jsonl")}
+    lines = [line for line in mine.lines_of(folder) if line not in known]
+    found = list(mine.mined(lines, mine.claim_probabilities(model, lines, path.with_suffix(".npz")), own, seed=seed))
+    rows.save_rows(path, found)
+    click.echo(f"{len(found)} of {len(lines)} lines")
 
 
 @main.command("vary")

@@ -113,6 +113,7 @@ LABELLED = [
     Source("written/esg-news.jsonl", OURS, labels.our_own, variants=3),
     Source("written/incidents.jsonl", OURS, labels.our_own, repeat=2, variants=12),
     Source("written/harms.jsonl", OURS, labels.our_own, repeat=6, variants=12),
+    Source("written/recipes.jsonl", OURS, labels.our_own, repeat=2, variants=6),
     # These hold keys in place of text (see files.key_of), and their sentences are looked up in the pool.
     Source("labels/web-claims.jsonl", UNSTATED, labels.our_own, repeat=1.5, variants=18, implies_no=()),
     Source("labels/prose-claims.jsonl", UNSTATED, labels.our_own, variants=15, implies_no=()),

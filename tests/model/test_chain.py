@@ -208,6 +208,32 @@ def test_average_takes_the_mean_of_students_of_one_shape(toy):
     assert "different shapes" in train("average", "a", "thin", *work, fails=True)
 
 
+def test_mining_keeps_tempting_lines_under_their_labels_and_never_guesses_at_a_topical_one(toy, tmp_path):
+    from training.cli import all_rows
+    from training.files import key_of
+
+    tempting, true, unsure, topical = (f"Our {thing} is made of recycled plastic." for thing in THINGS[:4])
+    known = read_records(toy / "data/labelled/claim/dev.jsonl")[0]["text"]
+    plain = [f"Order {number} was sent on Monday." for number in range(200)]
+    labels = {tempting: False, true: True, unsure: None, known: True}
+    write(tmp_path / "labels/everyday-claims.jsonl", [{"key": key_of(t), "claim": so} for t, so in labels.items()])
+    (tmp_path / "text").mkdir()
+    (tmp_path / "text/page.html").write_text("".join(f"<p>{text}</p>" for text in [*labels, topical]), encoding="utf-8")
+    (tmp_path / "text/plain.txt").write_text("\n\n".join(plain), encoding="utf-8")
+    work = ["--work", tmp_path / "work"]
+    train("rows", "--data", toy / "data", "--own", toy / "data", *work)
+    train("mine", tmp_path / "text", "--own", tmp_path, *work)
+    mined = {row.text: row.labels["claim"][0] for row in all_rows(tmp_path / "work") if row.source == "everyday"}
+    assert (mined.pop(tempting), mined.pop(true)) == (0, 1)
+    assert set(mined) <= set(plain)
+    assert set(mined.values()) == {0}
+    assert len(mined) < len(plain) / 10
+
+
+def test_mining_an_empty_folder_says_so(toy, tmp_path):
+    assert "holds no text" in train("mine", tmp_path, "--work", toy / "work", fails=True)
+
+
 def test_a_model_teaches_a_narrower_copy_of_itself(toy):
     from training.export import from_folder
 
