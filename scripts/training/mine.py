@@ -18,9 +18,9 @@ from training.files import TrainingError, key_of, read_records
 from training.heads import LANGUAGES, SPANS
 from training.labels import TAGS, claim, none_of
 from training.rows import TOPICAL, Row
+from training.sources import EVERYDAY
 
 SOURCE = "everyday"
-LABELS = "labels/everyday-claims.jsonl"
 TEMPTED = 0.02  # a line is kept if the probability of a claim is at least this
 MARKED = 0.2  # from here on, it is seen `REPEAT` times in an epoch
 REPEAT = 3
@@ -52,8 +52,8 @@ def claim_probabilities(model: Model, lines: Sequence[str], path: Path) -> list[
 
 
 def mined(lines: Sequence[str], probabilities: Sequence[float], own: Path, *, seed: int) -> Iterator[Row]:
-    """A line with no label is taken to claim nothing, unless it has a topical word: then it is left out."""
-    records = read_records(own / LABELS) if (own / LABELS).exists() else []
+    """A line with no label is taken to claim nothing. It is left out if it has a topical word, or a label of null."""
+    records = read_records(own / EVERYDAY) if (own / EVERYDAY).exists() else []
     labelled = {record["key"]: record["claim"] for record in records}
     rng = random.Random(seed)
     for line, p in zip(lines, probabilities, strict=True):

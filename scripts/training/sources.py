@@ -123,6 +123,9 @@ LABELLED = [
     Source("labels/general-tags.jsonl", RESEARCH, labels.our_own, variants=3),
 ]
 
+# Keyed labels for the lines that the `mine` step reads. Their terms are those of the folder that it is given.
+EVERYDAY = "labels/everyday-claims.jsonl"
+
 # Unlabelled text, on which a student learns its teachers' answers.
 WEB = "pool/web.jsonl"
 PAGES = (WEB, "pool/multilingual.jsonl")

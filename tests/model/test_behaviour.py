@@ -21,6 +21,11 @@ NOT_CLAIMS = {
     ],
     "file name": ["organic-hemp-shirt-front.png", "eco_friendly_banner_v2.webp"],
     "menu": ["Home / About us / Sustainability", "Environment", "Nachhaltigkeit"],
+    "recipe": [
+        "3 tablespoons organic maple syrup",
+        "Clams, scrubbed and taken out of their shells",
+        "Die Form mit Backpapier auslegen, dann bleibt sie sauber.",
+    ],
     "other sense": [
         "The new garbage collector needs 25% less memory.",
         "Create a clean environment before you run the installer.",
@@ -119,10 +124,7 @@ def test_the_name_of_the_company_moves_neither_claim_nor_sentiment(model, frame)
     assert len({(r.labels.claim, r.labels.sentiment) for r in readings}) == 1
 
 
-STILL_SWAYS = pytest.mark.xfail(reason="a known weakness: see models/README.md")
-
-
-@pytest.mark.parametrize("frame", [FRAMES[1], *(pytest.param(frame, marks=STILL_SWAYS) for frame in FRAMES[::2])])
+@pytest.mark.parametrize("frame", FRAMES)
 def test_the_name_of_the_company_does_not_matter(model, frame):
     readings = model.read([frame.format(name) for name in NAMES])
     assert len({(r.labels.claim, r.labels.shade, r.labels.sentiment, r.labels.risks) for r in readings}) == 1

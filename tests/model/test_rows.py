@@ -15,7 +15,7 @@ from training.general import CORPORA
 from training.heads import PLACES
 from training.labels import claim, our_own
 from training.rows import Row, focused, gather, load_rows, save_rows
-from training.sources import LABELLED
+from training.sources import EVERYDAY, LABELLED
 
 
 @pytest.fixture
@@ -108,7 +108,7 @@ def test_the_same_seed_gives_the_same_rows(data):
 
 @pytest.mark.parametrize("path", sorted(OWN_DATA.glob("*/*.jsonl")), ids=lambda path: path.stem)
 def test_our_own_sets_are_in_the_table_and_use_known_labels(path):
-    assert path.relative_to(OWN_DATA).as_posix() in {source.path for source in LABELLED}
+    assert path.relative_to(OWN_DATA).as_posix() in {EVERYDAY, *(source.path for source in LABELLED)}
     assert {place for record in read_records(path) for place in our_own(record)} <= PLACES.keys()
 
 
