@@ -5,6 +5,7 @@ import json
 import os
 import shutil
 from contextlib import contextmanager, nullcontext
+from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 from selenium import webdriver
@@ -186,9 +187,8 @@ class Firefox:
     id = "11111111-2222-3333-4444-555555555555"
     origin = f"moz-extension://{id}"
 
-    def __init__(self, driver, downloads):
+    def __init__(self, driver):
         self.driver = driver
-        self._downloads = downloads
 
     def open(self, url):
         self.driver.switch_to.new_window("tab")
@@ -221,14 +221,17 @@ class Firefox:
         return nullcontext()  # a preference answers every request with yes
 
     def downloaded(self, action):
-        before = set(self._downloads.iterdir())
+        before = self._finished_downloads()
         action()
+        return wait_for(lambda: self._finished_downloads() - before).pop()
 
-        def finished():
-            new = set(self._downloads.iterdir()) - before
-            return all(path.suffix != ".part" and path.stat().st_size for path in new) and new
-
-        return wait_for(finished).pop()
+    def _finished_downloads(self):
+        """The folder cannot say: it also holds files that Firefox is about to rename."""
+        paths = self.in_chrome(
+            "return Downloads.getList(Downloads.ALL).then((list) => list.getAll())"
+            ".then((all) => all.filter((each) => each.succeeded).map((each) => each.target.path))"
+        )
+        return set(map(Path, paths))
 
 
 @contextmanager
@@ -252,4 +255,4 @@ def _firefox(extension, downloads, _profile):
     with webdriver.Firefox(options=options, service=service) as driver:
         driver.set_window_size(1440, 985)
         driver.install_addon(str(extension), temporary=True)
-        yield Firefox(driver, downloads)
+        yield Firefox(driver)
