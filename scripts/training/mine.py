@@ -1,7 +1,7 @@
 """The `mine` step: find the lines of everyday text that a model comes close to marking.
 
 A model that has mostly seen green text is erratic on recipes, manuals and chat. Such lines are rare, and reading
-is ten times faster than learning, so a great deal of text is read and little is kept.
+is far faster than learning, so a great deal of text is read and little is kept.
 """
 
 import random
