@@ -8,7 +8,22 @@ import click
 import torch
 
 from greenlens.infer.model import Model
-from training import ask, augment, base, calibrate, compare, distil, export, fine_tune, mine, rows, shrink, teach, vary
+from training import (
+    ask,
+    augment,
+    base,
+    calibrate,
+    compare,
+    distil,
+    export,
+    fine_tune,
+    imitate,
+    mine,
+    rows,
+    shrink,
+    teach,
+    vary,
+)
 from training.files import OWN_DATA, PROJECT, SHIPPED, TrainingError
 from training.fitting import Corpus, Schedule, predict
 from training.heads import SPANS
@@ -47,7 +62,10 @@ class Steps(click.Group):
 
 @click.group(cls=Steps, context_settings={"show_default": True})
 def main() -> None:
-    """Train the model. In order: rows, mine, vary, base, ask, teach, distil, average, compare, calibrate, export."""
+    """Train the model.
+
+    In order: rows, mine, vary, imitate, base, ask, teach, distil, average, compare, calibrate, export.
+    """
 
 
 def unless_done(path: Path) -> Path:
@@ -58,7 +76,8 @@ def unless_done(path: Path) -> Path:
 
 
 def all_rows(work: Path) -> list[rows.Row]:
-    paths = [work / "rows.jsonl", *sorted(work.glob("mined/by-*.jsonl")), *work.glob("variants.jsonl")]
+    added = ("mined/by-*.jsonl", "variants.jsonl", "imitations.jsonl")
+    paths = [work / "rows.jsonl", *(path for pattern in added for path in sorted(work.glob(pattern)))]
     return [row for path in paths for row in rows.load_rows(path)]
 
 
@@ -94,30 +113,46 @@ def rows_step(
 @main.command("mine")
 @click.argument("folder", type=FOLDER)
 @click.option("--model-dir", type=FOLDER, default=SHIPPED)
+@click.option("--rest", default=0.0, help="Keep this share of the other lines too, for a teacher to answer.")
 @own_option
 @seed_option
 @work_option
-def mine_step(folder: Path, model_dir: Path, own: Path, seed: int, work: Path) -> None:
+def mine_step(folder: Path, model_dir: Path, rest: float, own: Path, seed: int, work: Path) -> None:
     """Add the lines that tempt a model, from a FOLDER of pages and text files that hold next to no claims."""
     model = Model(model_dir)
     path = unless_done(work / "mined" / f"by-{model.version}.jsonl")
     known = {row.text for row in rows.load_rows(work / "rows.jsonl")}
     lines = [line for line in mine.lines_of(folder) if line not in known]
-    found = list(mine.mined(lines, mine.claim_probabilities(model, lines, path.with_suffix(".npz")), own, seed=seed))
+    probabilities = mine.claim_probabilities(model, lines, path.with_suffix(".npz"))
+    found = list(mine.mined(lines, probabilities, own, seed=seed, rest=rest))
     rows.save_rows(path, found)
     click.echo(f"{len(found)} of {len(lines)} lines")
 
 
 @main.command("vary")
 @click.option("--base", "name", default="FacebookAI/xlm-roberta-large", help="A masked language model.")
+@click.option("--share", default=1.0, help="Make this share of the variants that the table of sets asks for.")
 @seed_option
 @work_option
-def vary_step(name: str, seed: int, work: Path) -> None:
+def vary_step(name: str, share: float, seed: int, work: Path) -> None:
     """Reword the small sets, for the teachers to label."""
     path = unless_done(work / "variants.jsonl")
-    variants = vary.vary(all_rows(work), name, seed=seed)
+    variants = vary.vary(all_rows(work), name, share=share, seed=seed)
     rows.save_rows(path, variants)
     click.echo(f"{len(variants)} variants")
+
+
+@main.command("imitate")
+@click.option("--base", "name", default="HuggingFaceTB/SmolLM2-360M", help="A language model that writes English.")
+@click.option("--passages", default=300_000, help="Each gives two or three sentences.")
+@seed_option
+@work_option
+def imitate_step(name: str, passages: int, seed: int, work: Path) -> None:
+    """Write on from the rows in the manner of the web, for the teachers to label."""
+    path = unless_done(work / "imitations.jsonl")
+    imitations = imitate.imitate(rows.load_rows(work / "rows.jsonl"), name, passages=passages, seed=seed)
+    rows.save_rows(path, imitations)
+    click.echo(f"{len(imitations)} imitations")
 
 
 @main.command("base")

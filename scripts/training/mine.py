@@ -51,8 +51,13 @@ def claim_probabilities(model: Model, lines: Sequence[str], path: Path) -> list[
     return probabilities
 
 
-def mined(lines: Sequence[str], probabilities: Sequence[float], own: Path, *, seed: int) -> Iterator[Row]:
-    """A line with no label is taken to claim nothing. It is left out if it has a topical word, or a label of null."""
+def mined(
+    lines: Sequence[str], probabilities: Sequence[float], own: Path, *, seed: int, rest: float = 0.0
+) -> Iterator[Row]:
+    """A line with no label is taken to claim nothing, unless it has a topical word or a label of null.
+
+    With `rest`, the other lines that tempt, and that share of those that do not, are kept for teachers to answer.
+    """
     records = read_records(own / EVERYDAY) if (own / EVERYDAY).exists() else []
     labelled = {record["key"]: record["claim"] for record in records}
     rng = random.Random(seed)
@@ -62,3 +67,5 @@ def mined(lines: Sequence[str], probabilities: Sequence[float], own: Path, *, se
             labels = claim(is_claim) | ({} if is_claim else none_of(*TAGS))
             lang = own_language(line, LANGUAGES) or "und"
             yield Row(line, lang, SOURCE, "train", labels, REPEAT if p >= MARKED else 1, overrules=True)
+        elif rest and (p >= TEMPTED or rng.random() < rest):
+            yield Row(line, own_language(line, LANGUAGES) or "und", SOURCE)

@@ -230,6 +230,51 @@ def test_mining_keeps_tempting_lines_under_their_labels_and_never_guesses_at_a_t
     assert len(mined) < len(plain) / 10
 
 
+def test_mining_can_keep_the_rest_for_teachers_to_answer(toy, tmp_path):
+    from training.cli import all_rows
+
+    topical = "Our jacket is made of recycled plastic."
+    plain = [f"Order {number} was sent on Monday." for number in range(200)]
+    (tmp_path / "text").mkdir()
+    (tmp_path / "text/plain.txt").write_text("\n\n".join([topical, *plain]), encoding="utf-8")
+    work = ["--work", tmp_path / "work"]
+    train("rows", "--data", toy / "data", "--own", toy / "data", *work)
+    train("mine", tmp_path / "text", "--own", tmp_path, "--rest", 0.5, *work)
+    unlabelled = {row.text for row in all_rows(tmp_path / "work") if row.source == "everyday" and not row.labels}
+    assert topical in unlabelled
+    assert 70 < len(unlabelled) < 130
+
+
+def test_imitations_are_new_unlabelled_sentences_and_follow_the_seed(toy, tmp_path):
+    import torch
+    from transformers import LlamaConfig, LlamaForCausalLM
+
+    from training.cli import all_rows
+
+    tokenizer = Tokenizer.from_file(str(toy / "large/tokenizer.json"))
+    size = {"hidden_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 64}
+    torch.manual_seed(0)
+    LlamaForCausalLM(LlamaConfig(vocab_size=tokenizer.get_vocab_size(), **size)).save_pretrained(tmp_path / "writer")
+    tokenizer.save(str(tmp_path / "writer/tokenizer.json"))
+    written = []
+    for name in ("first", "second"):
+        work = ["--work", tmp_path / name]
+        train("rows", "--data", toy / "data", "--own", toy / "data", *work)
+        before = all_rows(tmp_path / name)
+        train("imitate", "--base", tmp_path / "writer", "--passages", 600, *work)
+        written.append(all_rows(tmp_path / name)[len(before) :])
+    assert written[0] == written[1] != []
+    assert {(row.source, row.split, bool(row.labels)) for row in written[0]} == {("imitation", "pool", False)}
+    assert {row.text for row in written[0]}.isdisjoint(row.text for row in before)
+
+
+def test_an_imitation_keeps_only_whole_sentences():
+    from training.imitate import whole_sentences
+
+    passage = " and so it ends. Our cups are paper.\n\n* **Lining:** recycled wool\n\nWe hope that by 2030 we"
+    assert whole_sentences(passage) == ["Our cups are paper.", "Lining: recycled wool"]
+
+
 def test_mining_an_empty_folder_says_so(toy, tmp_path):
     assert "holds no text" in train("mine", tmp_path, "--work", toy / "work", fails=True)
 
