@@ -114,6 +114,7 @@ LABELLED = [
     Source("written/incidents.jsonl", OURS, labels.our_own, repeat=2, variants=12),
     Source("written/harms.jsonl", OURS, labels.our_own, repeat=6, variants=12),
     Source("written/recipes.jsonl", OURS, labels.our_own, repeat=2, variants=6),
+    Source("written/imitations.jsonl", OURS, labels.our_own, repeat=1.5, variants=6, implies_no=()),
     # These hold keys in place of text (see files.key_of), and their sentences are looked up in the pool.
     Source("labels/web-claims.jsonl", UNSTATED, labels.our_own, repeat=1.5, variants=18, implies_no=()),
     Source("labels/prose-claims.jsonl", UNSTATED, labels.our_own, variants=15, implies_no=()),
