@@ -131,13 +131,12 @@ def mine_step(folder: Path, model_dir: Path, rest: float, own: Path, seed: int, 
 
 @main.command("vary")
 @click.option("--base", "name", default="FacebookAI/xlm-roberta-large", help="A masked language model.")
-@click.option("--share", default=1.0, help="Make this share of the variants that the table of sets asks for.")
 @seed_option
 @work_option
-def vary_step(name: str, share: float, seed: int, work: Path) -> None:
+def vary_step(name: str, seed: int, work: Path) -> None:
     """Reword the small sets, for the teachers to label."""
     path = unless_done(work / "variants.jsonl")
-    variants = vary.vary(all_rows(work), name, share=share, seed=seed)
+    variants = vary.vary(all_rows(work), name, seed=seed)
     rows.save_rows(path, variants)
     click.echo(f"{len(variants)} variants")
 

@@ -25,14 +25,12 @@ HEAT = 1.5  # at 1, most draws give back the piece that was there
 
 
 @torch.no_grad()
-def vary(rows: Sequence[Row], base: str, *, share: float, seed: int) -> list[Row]:
+def vary(rows: Sequence[Row], base: str, *, seed: int) -> list[Row]:
     """Rewording can change what a row means, so the variants carry no labels."""
     torch.manual_seed(seed)
-    rng = random.Random(seed)
     tokenizer = base_tokenizer(base)
     model = AutoModelForMaskedLM.from_pretrained(base).to(DEVICE).eval()
     originals = [row for row in rows if row.split != "dev" for _ in range(math.ceil(row.variants / ROUNDS))]
-    originals = [row for row in originals if rng.random() < share]
     corpus = Corpus(tokenizer, [row.text for row in originals])
     drafts: list[list[str]] = [[] for _ in originals]
     for group in corpus.batches(np.arange(len(originals)), READ_TOKENS):
@@ -49,4 +47,4 @@ def vary(rows: Sequence[Row], base: str, *, share: float, seed: int) -> list[Row
     variants = {text: row.lang for row, texts in zip(originals, drafts, strict=True) for text in texts}
     known = {"", *(row.text for row in rows)}
     fresh = [Row(text, lang, "variant", is_copy=True) for text, lang in variants.items() if text not in known]
-    return with_twins(fresh, rng)
+    return with_twins(fresh, random.Random(seed))
