@@ -17,7 +17,7 @@ from greenlens.records.scorecard import Goal, Impact, Indexes, Ratio, Scorecard,
 FEW_SENTENCES = 10  # below this, one sentence moves a share by more than ten points
 FEW_FOR_RATE = 50
 MAX_STRETCHES = 60
-# Measured: company reports have 18% and more, product pages up to 11%, a meeting's invitation 2%.
+# Measured: company reports have 19% and more, product pages up to 11%, a meeting's invitation 2%.
 ESG_PERCENT = 15
 ESG_CHAPTER = 100  # so many sentences are worth scoring even inside a long annual report
 SHADE_PERCENT = 75  # the middle shade would call an oil company green, as reports dwell on their greenest activities
