@@ -1,7 +1,7 @@
 """Real text that is not about green marketing (news, debates, reviews), from the corpora of the NLTK data package."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -47,6 +47,8 @@ def _sentences(path: Path) -> Iterator[str]:
     text = path.read_text("utf-8", errors="ignore")
     for pattern, replacement in _TIDY:
         text = re.sub(pattern, replacement, text)
-    for line in text.splitlines():
-        sentences = (" ".join(line[start:end].split()) for start, end in cut(line))
-        yield from (sentence for sentence in sentences if len(sentence) in _LENGTHS)
+    return (sentence for sentence in sentences_in(text.splitlines()) if len(sentence) in _LENGTHS)
+
+
+def sentences_in(lines: Iterable[str]) -> list[str]:
+    return [" ".join(line[start:end].split()) for line in lines for start, end in cut(line)]

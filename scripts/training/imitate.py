@@ -12,10 +12,10 @@ from collections.abc import Iterator, Sequence
 import torch
 from transformers import AutoModelForCausalLM
 
-from greenlens.segment.boundaries import cut
 from training.augment import with_twins
 from training.files import TrainingError
 from training.fitting import BFLOAT16, DEVICE
+from training.general import sentences_in
 from training.rows import TOPICAL, Row
 from training.vocabulary import base_tokenizer
 
@@ -70,6 +70,5 @@ def _prompts(rows: Sequence[Row], count: int, rng: random.Random) -> Iterator[st
 
 def whole_sentences(passage: str) -> list[str]:
     """The last sentence was cut off. The first may only finish the prompt's, and then has no capital."""
-    lines = [_MARKUP.sub("", line) for line in passage.splitlines()]
-    sentences = [" ".join(line[start:end].split()) for line in lines for start, end in cut(line)][:-1]
+    sentences = sentences_in(_MARKUP.sub("", line) for line in passage.splitlines())[:-1]
     return [text for text in sentences if len(text) in _LENGTHS and (text[0].isupper() or text[0] in '0123456789"“')]
