@@ -39,7 +39,6 @@ work_option = click.option(
 )
 seed_option = click.option("--seed", default=0)
 name_option = click.option("--name", default="student", help="The student's name in the work folder.")
-english_option = click.option("--english", is_flag=True, help="The model reads English only.")
 own_option = click.option("--own", type=FOLDER, default=OWN_DATA, help="The project's own rows.")
 out_option = click.option("--out", type=NEW_FOLDER, required=True, help="The model folder to write.")
 
@@ -132,15 +131,12 @@ def mine_step(folder: Path, model_dir: Path, rest: float, own: Path, seed: int, 
 
 @main.command("vary")
 @click.option("--base", "name", default="FacebookAI/xlm-roberta-large", help="A masked language model.")
-@english_option
-@click.option("--claims", is_flag=True, help="Reword only rows with a claim label, and each of them three times.")
 @seed_option
 @work_option
-def vary_step(name: str, english: bool, claims: bool, seed: int, work: Path) -> None:
+def vary_step(name: str, seed: int, work: Path) -> None:
     """Reword the small sets, for the teachers to label."""
     path = unless_done(work / "variants.jsonl")
-    read = [row for row in all_rows(work) if row.lang == "en" or not english]
-    variants = vary.vary(vary.on_claims(read) if claims else read, name, seed=seed)
+    variants = vary.vary(all_rows(work), name, seed=seed)
     rows.save_rows(path, variants)
     click.echo(f"{len(variants)} variants")
 
@@ -176,7 +172,7 @@ def base_step(name: str, seed: int, work: Path) -> None:
 
 @main.command("teach")
 @click.option("--base", "name", default="FacebookAI/xlm-roberta-large", help="A RoBERTa or XLM-R model, or its folder.")
-@english_option
+@click.option("--english", is_flag=True, help="The model reads English only.")
 @click.option("--claims", is_flag=True, help="Teach claims, kinds and shade only, which two cores have time for.")
 @click.option("--most", default=80_000, help="With --claims, answer this many rows: those that other teachers doubt.")
 @click.option("--frozen", default=0, help="Lowest layers that do not learn, which saves time.")
@@ -220,7 +216,6 @@ def ask_step(model_dir: Path, work: Path) -> None:
 @click.option("--attention-heads", type=int, help="Cut to this many.")
 @click.option("--word-rate", default=0.0, help="Learning rate of the word embeddings.")
 @click.option("--pool-share", default=1.0, help="Share of the unlabelled rows that an epoch sees.")
-@click.option("--picked-share", default=0.6, help="The least for those that a specialist answered. 2 sees each twice.")
 @click.option("--dropout", default=0.1, help="On the word embeddings and before the heads.")
 @schedule_options(epochs=12, tokens=32_768, rate=5e-4)
 @name_option
@@ -232,7 +227,6 @@ def distil_step(
     attention_heads: int | None,
     word_rate: float,
     pool_share: float,
-    picked_share: float,
     dropout: float,
     name: str,
     work: Path,
@@ -259,7 +253,6 @@ def distil_step(
         schedule=Schedule(**schedule),
         word_rate=word_rate,
         pool_share=pool_share,
-        picked_share=picked_share,
         progress=path.with_suffix(".progress"),
     )
     save_student(student, path)

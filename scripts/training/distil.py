@@ -5,7 +5,6 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn.functional import cosine_similarity
 
@@ -20,6 +19,7 @@ from training.student import Student
 HEAT = 2.0  # softens the teachers' answers, so that the student also learns which wrong labels are near
 MEANING = 10.0  # weight of the embedding's distance from the teachers'
 OWN_LABELS = 3.0  # where no expert speaks; there they also take the place of the teachers' answers
+PICKED_SHARE = 0.6  # an epoch sees at least this share of the unlabelled rows that were picked for a specialist
 SAMENESS = 14.0  # weight of the gap between a row's probabilities and those of its renamed twin
 
 _AT_ONCE = 65_536  # rows whose probabilities are taken together, to bound the memory
@@ -47,14 +47,6 @@ def _uncontradicted(wanted: Tensor, targets: Tensor, weights: Tensor) -> Tensor:
     return ~wrong
 
 
-def times_seen(rows: Sequence[Row], expert: Tensor, *, pool_share: float, picked_share: float) -> NDArray[np.float64]:
-    """In an epoch. A row that an expert answered on some heads only was picked for a specialist."""
-    picked = expert.any(1) & ~expert.all(1)
-    shares = (max(pool_share, picked_share) if each else pool_share for each in picked.tolist())
-    pairs = zip(rows, shares, strict=True)
-    return np.array([row.repeat * (share if row.split == "pool" else 1) for row, share in pairs], np.float64)
-
-
 def distil(
     student: Student,
     rows: Sequence[Row],
@@ -63,7 +55,6 @@ def distil(
     schedule: Schedule,
     word_rate: float,
     pool_share: float,
-    picked_share: float,
     progress: Path,
 ) -> None:
     """`rows` must hold no dev row."""
@@ -92,5 +83,7 @@ def distil(
             + SAMENESS * ((named - renamed).abs() * _HEAD_WEIGHTS).sum() / len(logits)
         )
 
-    repeats = times_seen(rows, expert, pool_share=pool_share, picked_share=picked_share)
+    picked = expert.any(1) & ~expert.all(1)
+    pool_shares = np.where(picked.cpu(), max(pool_share, PICKED_SHARE), pool_share)
+    repeats = np.where([row.split == "pool" for row in rows], pool_shares, 1) * [row.repeat for row in rows]
     fit(student, corpus, repeats, batch_loss, schedule=schedule, rates={"words": word_rate}, progress=progress)

@@ -6,7 +6,6 @@
 import math
 import random
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import cast
 
 import numpy as np
@@ -23,11 +22,6 @@ ROUNDS = 3
 MASKED = 0.25
 CHOICES = 20
 HEAT = 1.5  # at 1, most draws give back the piece that was there
-
-
-def on_claims(rows: Sequence[Row]) -> list[Row]:
-    """What two cores have time for. The other rows stay in the list, since no variant may repeat one."""
-    return [replace(row, variants=min(row.variants, ROUNDS) if row.has_claim_label else 0) for row in rows]
 
 
 @torch.no_grad()

@@ -176,34 +176,6 @@ def test_a_claims_teacher_answers_doubtful_rows_and_is_heard_on_its_heads_alone(
     assert claims(toy / "taught", ["Our cup is recycled.", "Our cup is blue."]) == [True, False]
 
 
-def test_an_epoch_sees_more_of_the_unlabelled_rows_that_a_specialist_answered():
-    import torch
-
-    from training.distil import times_seen
-    from training.rows import Row
-
-    rows = [*[Row("", "en", "pool")] * 3, Row("", "en", "labels", "train", repeat=3)]
-    expert = torch.tensor([[False, False], [True, False], [True, True], [True, False]])
-    assert times_seen(rows, expert, pool_share=0.1, picked_share=2).tolist() == [0.1, 2, 0.1, 3]
-    assert times_seen(rows, expert, pool_share=1, picked_share=0.6).tolist() == [1, 1, 1, 3]
-
-
-def test_vary_can_keep_to_english_rows_with_a_claim_label(toy, tmp_path):
-    from training.labels import claim
-    from training.rows import Row, load_rows, save_rows
-
-    text = " and ".join(sentence("Our", thing, "recycled") for thing in THINGS)
-    rows = [
-        Row(text, "en", "labelled", "train", claim(True), variants=30),
-        Row(f"The {text}", "de", "labelled", "train", claim(True), variants=30),
-        Row(f"This {text}", "en", "unlabelled", variants=30),
-    ]
-    save_rows(tmp_path / "rows.jsonl", rows)
-    train("vary", "--base", toy / "large", "--english", "--claims", "--work", tmp_path)
-    variants = [row for row in load_rows(tmp_path / "variants.jsonl") if not row.twin]
-    assert [(row.lang, row.labels) for row in variants] == [("en", {})] * 3
-
-
 @pytest.mark.parametrize(("loud", "lowest"), [([], 0.5), ([0.99], 0.5), ([0.57, 0.99], 0.6), ([0.99, 0.99], 0.7)])
 def test_a_tag_that_speaks_on_ordinary_text_gets_a_higher_threshold(loud, lowest):
     import torch
